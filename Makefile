@@ -1,0 +1,51 @@
+# Every target installs what it needs into .cache/ first. CMake does the building.
+
+ENV := $(CURDIR)/.cache/env
+BENCH_ENV := $(CURDIR)/.cache/bench-env
+CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
+JOBS ?= $(shell nproc)
+CXX_FILES = $(shell find include src tests -name '*.cc' -o -name '*.h')
+
+export PATH := $(ENV)/bin:$(PATH)
+export CCACHE_BASEDIR := $(CURDIR)
+
+.PHONY: build demo test lint format bench clean
+
+build: build/build.ninja
+	$(ENV)/bin/cmake --build --preset release -j $(JOBS) --target sakia target-s3
+
+demo: build
+	$(ENV)/bin/python examples/demo.py
+
+test: build/build.ninja
+	$(ENV)/bin/cmake --build --preset release -j $(JOBS)
+	$(ENV)/bin/pytest -n $(JOBS) $(ARGS)
+
+lint: build/build.ninja
+	$(ENV)/bin/clang-format --dry-run --Werror $(CXX_FILES)
+	$(ENV)/bin/ruff format --check
+	$(ENV)/bin/ruff check
+	$(ENV)/bin/mypy
+	$(ENV)/bin/cmake --build --preset release --target build.ninja
+	$(ENV)/bin/run-clang-tidy -p build -j $(JOBS) -quiet
+
+format: $(ENV)/.ready
+	$(ENV)/bin/clang-format -i $(CXX_FILES)
+	$(ENV)/bin/ruff format
+
+bench: build $(BENCH_ENV)/.ready
+	$(ENV)/bin/python -m bench $(ARGS)
+
+clean:
+	rm -rf build
+
+build/build.ninja: $(ENV)/.ready CMakePresets.json
+	$(ENV)/bin/cmake --preset release --fresh
+
+$(ENV)/.ready: environment.yml
+$(BENCH_ENV)/.ready: bench/environment.yml
+$(ENV)/.ready $(BENCH_ENV)/.ready:
+	$(if $(CONDA),,$(error Install micromamba, mamba or conda first: https://mamba.readthedocs.io))
+	rm -rf $(@D)
+	$(CONDA) env create --yes --quiet --prefix $(@D) --file $<
+	touch $@

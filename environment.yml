@@ -1,0 +1,42 @@
+# Everything that building, testing and linting need. `make` creates it in .cache/env.
+name: sakia
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build
+  - gxx=14
+  - cmake=4
+  - ninja=1
+  - ccache=4
+  - mold=2
+  - pkg-config=0.29
+  # Libraries
+  - libarrow=25
+  - libparquet=25
+  - simdjson=4.6
+  - nlohmann_json=3.12
+  - isa-l=2
+  - zlib-ng=2
+  - zstd=1.5
+  - aws-sdk-cpp=1.11
+  - cli11=2
+  - spdlog=1.17
+  - pcre2=10
+  - libuuid=2
+  - fast_float=8
+  # Tests
+  - gtest=1.17
+  - gmock=1.17
+  - python=3.12
+  - pytest=9
+  - pytest-xdist=3
+  - pyarrow=25
+  - boto3=1
+  - hypothesis=6
+  - minio-server=2025.01
+  # Lint
+  - clang-tools=22
+  - clang-22
+  - ruff=0.16
+  - mypy=1.20

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace sakia {
+
+/// A fresh version 4 UUID, in lower case.
+std::string NewUuid();
+
+}  // namespace sakia

@@ -1,0 +1,47 @@
+#include "sakia/log.h"
+
+#include <array>
+#include <memory>
+
+#include <arrow/util/string.h>
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+namespace sakia {
+namespace {
+
+constexpr std::array<std::string_view, 5> kLevelNames = {"DEBUG", "INFO", "WARNING", "ERROR",
+                                                         "CRITICAL"};
+
+struct Logger {
+  Logger() { output.set_pattern("%Y-%m-%d %H:%M:%S,%e | %v"); }
+
+  spdlog::logger output{"", std::make_shared<spdlog::sinks::stderr_sink_mt>()};
+  std::string name = "sakia";
+  LogLevel threshold = LogLevel::kInfo;
+};
+
+Logger& TheLogger() {
+  static Logger logger;
+  return logger;
+}
+
+}  // namespace
+
+void ConfigureLog(const std::string& logger, std::string_view level) {
+  TheLogger().name = logger;
+  TheLogger().threshold = LogLevel::kInfo;
+  for (size_t i = 0; i < kLevelNames.size(); ++i) {
+    if (arrow::internal::AsciiEqualsCaseInsensitive(level, kLevelNames[i])) {
+      TheLogger().threshold = static_cast<LogLevel>(i);
+    }
+  }
+}
+
+void Log(LogLevel level, std::string_view text) {
+  Logger& logger = TheLogger();
+  if (level < logger.threshold) return;
+  logger.output.info("{:<8} | {} | {}", kLevelNames[static_cast<size_t>(level)], logger.name, text);
+}
+
+}  // namespace sakia

@@ -1,0 +1,1 @@
+#include "sakia/store.h"

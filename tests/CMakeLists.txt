@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+
+# One program per folder that mirrors src/. test_units.py runs each with the servers it needs.
+foreach(module base store format singer)
+  file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cc)
+  if(sources)
+    add_executable(${module}_test ${sources})
+    target_include_directories(${module}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${module}_test PRIVATE sakia_${module} sakia_base GTest::gmock_main)
+    # Compile time matters here, run time does not.
+    target_compile_options(${module}_test PRIVATE -O0)
+    set_target_properties(${module}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                    ${CMAKE_CURRENT_BINARY_DIR})
+  endif()
+endforeach()
