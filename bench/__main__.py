@@ -1,0 +1,78 @@
+"""Times Sakia beside its peers, checks every output, and prints the ratios."""
+
+import argparse
+import sys
+
+from bench.errors import RunFailed
+from bench.paths import DUCKDB, TARGET_S3
+from bench.race import race
+from bench.report import hardware, table
+from bench.row import Row
+from bench.site import open_site
+from bench.target.rows import target_rows
+
+ROWS = target_rows()
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def make_parser() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {row.name}{' (default)' if row.default else ''}" for row in ROWS)
+    parser = argparse.ArgumentParser(
+        prog="python -m bench",
+        description=__doc__,
+        epilog=f"rows:\n{listing}\n\nexample:\n  make bench ARGS='parquet --runs 1'",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="a row's name, or a part of several")
+    add("--all", action="store_true", help="go beyond the default rows")
+    add("--seed", type=int, default=1, help="of the inputs (default: %(default)s)")
+    add("--records", type=positive, default=1_000_000, help="per input (default: %(default)s)")
+    add("--runs", type=positive, default=3, help="to take the median of (default: %(default)s)")
+    add("--without-peer", action="store_true", help="time only Sakia")
+    return parser
+
+
+def rows_matching(name: str, *, all_rows: bool) -> list[Row]:
+    """A whole name means that row. A part prefers the default rows, unless `all_rows`."""
+    matches = [row for row in ROWS if name in row.name]
+    exact = [row for row in matches if row.name == name]
+    return exact or [row for row in matches if row.default or all_rows] or matches
+
+
+def main() -> int:
+    parser = make_parser()
+    args = parser.parse_intermixed_args()
+    rows: dict[str, Row] = {}
+    for name in args.names or [""]:
+        matches = rows_matching(name, all_rows=args.all)
+        if not matches:
+            parser.error(f"no row matches '{name}'; --help lists them")
+        rows |= {row.name: row for row in matches}
+    for program in (TARGET_S3, DUCKDB):
+        if not program.exists():
+            parser.error(f"{program} is missing; `make bench` provides it")
+
+    results = []
+    with open_site(args.seed, args.records) as site:
+        for row in rows.values():
+            try:
+                results.append(race(row, site, args.runs, with_peer=not args.without_peer))
+            except RunFailed as failure:
+                print(f"FAILED {failure}", file=sys.stderr)
+
+    print(f"\n{table(results)}\n")
+    print(f"{args.records:,} records, seed {args.seed}, median of {args.runs}; {hardware()}")
+    if failed := rows.keys() - {result.row.name for result in results}:
+        print(f"Failed: {', '.join(sorted(failed))}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,46 @@
+"""What both sides of a row share: the server, its bucket, a scratch folder and the inputs."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.workloads.generate import input_file
+from bench.workloads.shapes import Workload
+from tests.support.minio import Minio, running_minio
+
+BUCKET = "bench"
+PREFIX = "out"
+OUTPUT_URL = f"s3://{BUCKET}/{PREFIX}"
+
+
+@dataclass(frozen=True)
+class Site:
+    minio: Minio
+    scratch: Path
+    seed: int
+    records: int
+
+    def input_file(self, workload: Workload) -> Path:
+        return input_file(workload, self.seed, self.records)
+
+    def environment(self) -> dict[str, str]:
+        """All that a program gets, so that none of the user's settings reaches it."""
+        return {"HOME": str(self.scratch), "TZ": "UTC"} | self.minio.environment()
+
+    def object_sizes(self) -> dict[str, int]:
+        pages = self.minio.client().get_paginator("list_objects_v2").paginate(Bucket=BUCKET)
+        return {item["Key"]: item["Size"] for page in pages for item in page.get("Contents", [])}
+
+    def delete_objects(self) -> None:
+        client = self.minio.client()
+        for key in self.object_sizes():
+            client.delete_object(Bucket=BUCKET, Key=key)
+
+
+@contextmanager
+def open_site(seed: int, records: int) -> Iterator[Site]:
+    with running_minio() as minio, tempfile.TemporaryDirectory(prefix="sakia-bench-") as scratch:
+        minio.client().create_bucket(Bucket=BUCKET)
+        yield Site(minio, Path(scratch), seed, records)

@@ -1,0 +1,1 @@
+"""The Singer target's job: messages in, objects out."""

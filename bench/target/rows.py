@@ -1,0 +1,34 @@
+"""The target's rows and their goals."""
+
+from bench.row import Row
+from bench.target.job import Job
+from bench.target.ours import TargetS3
+from bench.target.peer import DuckDb
+from bench.workloads.shapes import MANY, NESTED, WIDE
+
+
+def _row(job: Job, goal: float, *, default: bool = False, max_size_ratio: float = 1.35) -> Row:
+    return Row(job.name, TargetS3(job), DuckDb(job), goal, max_size_ratio, default)
+
+
+def target_rows() -> list[Row]:
+    rows = []
+    for workload in (WIDE, NESTED):
+        rows += [
+            _row(Job(workload, "jsonl", "gzip"), 8, default=True),
+            _row(Job(workload, "csv", "gzip"), 6, default=True),
+            _row(Job(workload, "parquet", "gzip"), 4, default=True),
+            _row(Job(workload, "parquet", "zstd"), 2, default=True),
+            _row(Job(workload, "jsonl", "none"), 2),
+            _row(Job(workload, "csv", "none"), 2),
+            _row(Job(workload, "parquet", "none"), 2),
+            _row(Job(workload, "json", "gzip"), 2),
+            _row(Job(workload, "jsonl", "gzip", compression_level=6), 4, max_size_ratio=1.05),
+        ]
+    return [
+        *rows,
+        _row(Job(MANY, "jsonl", "gzip"), 2),
+        _row(Job(MANY, "parquet", "zstd"), 2),
+        _row(Job(WIDE, "jsonl", "gzip", from_pipe=True), 2),
+        _row(Job(WIDE, "parquet", "zstd", from_pipe=True), 2),
+    ]
