@@ -12,6 +12,13 @@
 
 namespace sakia {
 
+/// What S3 checks each request body against.
+enum class Checksum : uint8_t {
+  kAuto,  ///< CRC32C on AWS; elsewhere MD5, which every store accepts.
+  kCrc32c,
+  kMd5,
+};
+
 /// How to reach and sign in to S3. An empty field is left to the AWS environment and profile.
 struct S3Options {
   std::string region{};
@@ -20,6 +27,7 @@ struct S3Options {
   std::string access_key_id{};
   std::string secret_access_key{};
   std::string session_token{};
+  Checksum checksum = Checksum::kAuto;
 };
 
 struct StoreOptions {

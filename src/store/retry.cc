@@ -1,0 +1,59 @@
+#include "store/retry.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <format>
+#include <mutex>
+#include <optional>
+#include <random>
+
+#include "sakia/error.h"
+#include "sakia/log.h"
+
+namespace sakia {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
+
+milliseconds WithJitter(milliseconds pause) {
+  std::random_device random;
+  return milliseconds(std::uniform_int_distribution(pause.count() / 2, pause.count())(random));
+}
+
+void Sleep(milliseconds pause, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, pause, [] { return false; });
+}
+
+}  // namespace
+
+arrow::Status Retry(const RetryPolicy& policy, std::string_view url,
+                    const std::function<arrow::Status()>& attempt, const std::stop_token& stop) {
+  const Clock::time_point start = Clock::now();
+  std::optional<Clock::time_point> first_failure;
+  milliseconds full_pause = policy.first_pause;
+  for (int tries = 1; !stop.stop_requested(); ++tries) {
+    const arrow::Status status = attempt();
+    if (KindOf(status) != ErrorKind::kTemporary) return InContext(url, status);
+
+    const Clock::time_point now = Clock::now();
+    if (!first_failure) first_failure = now;
+    const milliseconds pause = WithJitter(full_pause);
+    const auto failing_for = std::chrono::duration_cast<milliseconds>(now - *first_failure);
+    if (tries >= policy.max_attempts || failing_for + pause > policy.patience) {
+      const auto spent = std::chrono::round<std::chrono::seconds>(now - start);
+      return InContext(std::format("gave up on {} after {} {} in {} s", url, tries,
+                                   tries == 1 ? "try" : "tries", spent.count()),
+                       status);
+    }
+    Log(LogLevel::kWarning,
+        std::format("{}: {}; trying again in {} ms", url, status.message(), pause.count()));
+    Sleep(pause, stop);
+    full_pause = std::min(full_pause * 2, policy.max_pause);
+  }
+  return arrow::Status::Cancelled("stopped trying ", url);
+}
+
+}  // namespace sakia

@@ -1,0 +1,22 @@
+// Turns a failed request into a status whose kind says whether to retry, and whose message says
+// what to do.
+#pragma once
+
+#include <string_view>
+
+#include <arrow/status.h>
+
+#include "store/s3/message.h"
+#include "store/s3/settings.h"
+
+namespace sakia::s3 {
+
+/// For a request that got no whole reply. `cause` is the HTTP client's message.
+arrow::Status ConnectionError(const Settings& settings, std::string_view cause);
+
+/// OK unless the reply is an error, which it can be under status 200 too. `keys` signed the
+/// request, and are left out of the message even if the store echoes them.
+arrow::Status CheckReply(const Settings& settings, const Keys& keys, const Request& request,
+                         const Reply& reply);
+
+}  // namespace sakia::s3

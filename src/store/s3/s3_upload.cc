@@ -1,0 +1,151 @@
+#include "store/s3/s3_upload.h"
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include <aws/core/utils/xml/XmlSerializer.h>
+
+#include "sakia/error.h"
+#include "sakia/uuid.h"
+#include "store/s3/checksum.h"
+#include "store/s3/xml.h"
+
+namespace sakia::s3 {
+namespace {
+
+constexpr std::string_view kPutObject = "s3:PutObject";
+/// Holds a value that only this upload has, by which it knows its own object.
+constexpr const char* kTokenHeader = "x-amz-meta-sakia-upload";
+constexpr int64_t kMinAskFirstBytes = 64 << 10;
+
+/// The text of `child` in a reply that must be a whole `root` document.
+arrow::Result<std::string> ResultField(const Reply& reply, std::string_view root,
+                                       const std::string& child) {
+  XmlReply xml = ParseXml(reply.body);
+  if (xml.root == root && xml.children.contains(child)) return xml.children[child];
+  return Error(ErrorKind::kTemporary, "the store's reply is not a whole ", root);
+}
+
+class S3Upload final : public Upload {
+ public:
+  S3Upload(std::shared_ptr<Client> client, std::string key, const WriteOptions& options)
+      : client_(std::move(client)),
+        key_(std::move(key)),
+        object_headers_{{"content-type", options.content_type}} {}
+
+  arrow::Status Put(const Body& body) override {
+    return PutBody(body, {}, object_headers_).status();
+  }
+
+  arrow::Status Begin() override {
+    token_ = NewUuid();
+    Request request{Method::kPost, key_, kPutObject, {{"uploads", ""}}, object_headers_};
+    request.headers[kTokenHeader] = token_;
+    if (uses_crc32c()) request.headers["x-amz-checksum-algorithm"] = "CRC32C";
+    ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send(request));
+    return ResultField(reply, "InitiateMultipartUploadResult", "UploadId").Value(&upload_id_);
+  }
+
+  arrow::Status PutPart(int number, const Body& body) override {
+    ARROW_ASSIGN_OR_RAISE(
+        Receipt receipt,
+        PutBody(body, {{"partNumber", std::to_string(number)}, {"uploadId", upload_id_}}, {}));
+    std::scoped_lock lock(mutex_);
+    parts_[number] = std::move(receipt);
+    return arrow::Status::OK();
+  }
+
+  arrow::Status Complete() override {
+    const auto list = arrow::Buffer::FromString(PartList());
+    Body body;
+    ARROW_RETURN_NOT_OK(body.Append(BytesOf(*list), list));
+    ARROW_ASSIGN_OR_RAISE(const Reply reply,
+                          client_->Send({.method = Method::kPost,
+                                         .key = key_,
+                                         .permission = kPutObject,
+                                         .query = {{"uploadId", upload_id_}},
+                                         .headers = {{"content-type", "application/xml"}},
+                                         .body = &body,
+                                         .slow = true}));
+    // Status 200 is sent before the work is done, and so proves nothing.
+    return ResultField(reply, "CompleteMultipartUploadResult", "ETag").status();
+  }
+
+  arrow::Result<bool> IsPublished() override {
+    const auto reply = client_->Send({Method::kHead, key_, "s3:GetObject"});
+    if (KindOf(reply.status()) == ErrorKind::kNotFound) return false;
+    ARROW_RETURN_NOT_OK(reply);
+    return reply->Header(kTokenHeader) == token_;
+  }
+
+  arrow::Status Abort() override {
+    const auto reply = client_->Send(
+        {Method::kDelete, key_, "s3:AbortMultipartUpload", {{"uploadId", upload_id_}}});
+    return KindOf(reply.status()) == ErrorKind::kNotFound ? arrow::Status::OK() : reply.status();
+  }
+
+ private:
+  struct Receipt {
+    std::string etag;
+    std::string checksum;
+  };
+
+  bool uses_crc32c() const { return client_->settings().checksum == Checksum::kCrc32c; }
+
+  arrow::Result<Receipt> PutBody(const Body& body, Fields query, Fields headers) {
+    ARROW_ASSIGN_OR_RAISE(std::string checksum, uses_crc32c() ? Crc32cOf(body) : Md5Of(body));
+    headers[uses_crc32c() ? "x-amz-checksum-crc32c" : "content-md5"] = checksum;
+    // A store that refuses a long body may close the connection before its reason is read. So
+    // after a failure the next attempt asks first, and a refusal is not taken for a passing fault.
+    const auto reply =
+        client_->Send({.method = Method::kPut,
+                       .key = key_,
+                       .permission = kPutObject,
+                       .query = std::move(query),
+                       .headers = std::move(headers),
+                       .body = &body,
+                       .ask_first = last_put_failed_ && body.size() >= kMinAskFirstBytes});
+    last_put_failed_ = !reply.ok();
+    ARROW_RETURN_NOT_OK(reply);
+    std::string etag = reply->Header("etag");
+    // Any web server can say 200 and keep nothing.
+    if (etag.empty()) {
+      return arrow::Status::IOError("the reply has no ETag, so nothing may be stored; check that ",
+                                    client_->settings().bucket_url, " is an S3 bucket");
+    }
+    return Receipt{std::move(etag), std::move(checksum)};
+  }
+
+  std::string PartList() const {
+    auto document = Aws::Utils::Xml::XmlDocument::CreateWithRootNode("CompleteMultipartUpload");
+    auto root = document.GetRootElement();
+    root.SetAttributeValue("xmlns", "http://s3.amazonaws.com/doc/2006-03-01/");
+    for (const auto& [number, receipt] : parts_) {
+      auto part = root.CreateChildElement("Part");
+      part.CreateChildElement("PartNumber").SetText(std::to_string(number));
+      part.CreateChildElement("ETag").SetText(receipt.etag);
+      if (uses_crc32c()) part.CreateChildElement("ChecksumCRC32C").SetText(receipt.checksum);
+    }
+    return document.ConvertToString();
+  }
+
+  const std::shared_ptr<Client> client_;
+  const std::string key_;
+  const Fields object_headers_;
+  std::string token_;
+  std::string upload_id_;
+  std::atomic<bool> last_put_failed_ = false;
+  std::mutex mutex_;  ///< Guards `parts_` while parts are in flight.
+  std::map<int, Receipt> parts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Upload> NewUpload(std::shared_ptr<Client> client, std::string key,
+                                  const WriteOptions& options) {
+  return std::make_unique<S3Upload>(std::move(client), std::move(key), options);
+}
+
+}  // namespace sakia::s3

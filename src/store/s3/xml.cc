@@ -1,0 +1,20 @@
+#include "store/s3/xml.h"
+
+#include <aws/core/utils/xml/XmlSerializer.h>
+
+namespace sakia::s3 {
+
+XmlReply ParseXml(const std::string& text) {
+  namespace xml = Aws::Utils::Xml;
+  XmlReply reply;
+  const auto document = xml::XmlDocument::CreateFromXmlString(text);
+  xml::XmlNode root = document.GetRootElement();
+  if (!document.WasParseSuccessful() || root.IsNull()) return reply;
+  reply.root = root.GetName();
+  for (xml::XmlNode child = root.FirstChild(); !child.IsNull(); child = child.NextNode()) {
+    reply.children[child.GetName()] = xml::DecodeEscapedXmlText(child.GetText());
+  }
+  return reply;
+}
+
+}  // namespace sakia::s3

@@ -1,0 +1,17 @@
+// Reads the flat XML documents with which S3 replies.
+#pragma once
+
+#include <string>
+
+#include "store/s3/message.h"
+
+namespace sakia::s3 {
+
+struct XmlReply {
+  std::string root;  ///< Empty if the text is not a whole XML document.
+  Fields children;   ///< The text of each element directly under the root.
+};
+
+XmlReply ParseXml(const std::string& text);
+
+}  // namespace sakia::s3
