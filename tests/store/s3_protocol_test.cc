@@ -1,0 +1,170 @@
+// What the S3 store sends, and what it makes of replies that a real server rarely gives.
+#include <chrono>
+#include <deque>
+
+#include "store/s3/s3_store.h"
+#include "support/environment.h"
+#include "support/fake_http_server.h"
+#include "support/objects.h"
+#include "support/status.h"
+
+namespace sakia::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string kStored = HttpReply(200, "", "ETag: \"1\"\r\n");
+const std::string kBegun = HttpReply(
+    200, "<InitiateMultipartUploadResult><UploadId>u+1</UploadId></InitiateMultipartUploadResult>");
+const std::string kCompleted = HttpReply(
+    200, "  <CompleteMultipartUploadResult><ETag>1</ETag></CompleteMultipartUploadResult>");
+const std::string kAborted = HttpReply(204, "");
+const std::string kHangUp;
+
+std::string ErrorReply(int status, const std::string& code, const std::string& message = "no",
+                       const std::string& headers = "") {
+  return HttpReply(status,
+                   "<Error><Code>" + code + "</Code><Message>" + message + "</Message></Error>",
+                   headers);
+}
+
+class S3Protocol : public testing::Test {
+ protected:
+  void SetUp() override {
+    environment.IsolateFromAws();
+    ASSERT_OK_AND_ASSIGN(settings, s3::ResolveSettings("lake", {.endpoint = server.url(),
+                                                                .access_key_id = "hunter-id",
+                                                                .secret_access_key = "hunter-key",
+                                                                .session_token = "hunter-token"}));
+    settings.retry = {.max_attempts = 3, .first_pause = 1ms};
+  }
+
+  /// Writes an object while the server gives `script` in order, all of which must be asked for.
+  arrow::Status Put(std::deque<std::string> script, const std::string& text = "123456789") {
+    replies = std::move(script);
+    arrow::Status status = PutText(*s3::OpenStore(settings, ""), "k", text);
+    EXPECT_THAT(replies, testing::IsEmpty());
+    return status;
+  }
+
+  /// `script` starts at the request to complete.
+  arrow::Status PutInParts(std::deque<std::string> script) {
+    script.insert(script.begin(), {kBegun, kStored, kStored});
+    return Put(std::move(script), std::string((16 << 20) + 1, 'x'));
+  }
+
+  /// Puts the last upload's token in place of "TOKEN".
+  std::string NextReply(const HttpRequest& request) {
+    if (request.Line().ends_with("uploads=")) token = request.Header("x-amz-meta-sakia-upload");
+    if (replies.empty()) return ErrorReply(400, "Unexpected");
+    std::string reply = replies.front();
+    replies.pop_front();
+    if (const size_t at = reply.find("TOKEN"); at != std::string::npos) reply.replace(at, 5, token);
+    return reply;
+  }
+
+  ScopedEnvironment environment;
+  s3::Settings settings;
+  std::deque<std::string> replies;
+  std::string token;
+  FakeHttpServer server{[this](const HttpRequest& request) { return NextReply(request); }};
+};
+
+TEST_F(S3Protocol, PutCarriesMd5AndNoOtherDigest) {
+  ASSERT_OK(Put({kStored}));
+  const HttpRequest put = server.Requests().at(0);
+  EXPECT_EQ(put.Line(), "PUT /lake/k");
+  EXPECT_EQ(put.Header("content-md5"), "JfnnlDI7RTiF9RgfG2JNCw==");
+  EXPECT_EQ(put.Header("content-type"), "application/octet-stream");
+  EXPECT_EQ(put.Header("x-amz-content-sha256"), "UNSIGNED-PAYLOAD");
+  EXPECT_EQ(put.Header("x-amz-security-token"), "hunter-token");
+  EXPECT_THAT(put.Header("authorization"), HasSubstr("content-md5"));
+  EXPECT_THAT(put.head, Not(testing::ContainsRegex("chunked|checksum")));
+}
+
+TEST_F(S3Protocol, PutCarriesCrc32cWhenChosen) {
+  settings.checksum = Checksum::kCrc32c;
+  ASSERT_OK(Put({kStored}));
+  EXPECT_EQ(server.Requests().at(0).Header("x-amz-checksum-crc32c"), "4waSgw==");
+  EXPECT_EQ(server.Requests().at(0).Header("content-md5"), "");
+}
+
+TEST_F(S3Protocol, ReusesItsConnectionAndResendsIfThatWasClosed) {
+  settings.retry.max_attempts = 1;
+  replies = {kStored, kStored, kHangUp, kStored};
+  const auto store = s3::OpenStore(settings, "");
+  for (int i = 0; i < 3; ++i) ASSERT_OK(PutText(*store, "k", std::string(2 << 20, 'x')));
+  EXPECT_EQ(server.Requests().at(2).connection, 1);
+  EXPECT_THAT(server.Requests().at(0).head, Not(HasSubstr("100-continue")));
+}
+
+TEST_F(S3Protocol, RetriesPassingFaults) {
+  for (const std::string& fault :
+       {ErrorReply(503, "SlowDown"), HttpReply(502, "<html>"), ErrorReply(400, "RequestTimeout"),
+        ErrorReply(400, "BadDigest"), ErrorReply(200, "InternalError"), kHangUp}) {
+    EXPECT_OK(Put({fault, kStored})) << fault;
+  }
+}
+
+TEST_F(S3Protocol, RetriesAStalledRequest) {
+  settings.stall_timeout = 1s;
+  EXPECT_OK(Put({"HTTP/1.1 2", kStored}));
+}
+
+TEST_F(S3Protocol, GivesUpWithTheCause) {
+  const std::string busy = ErrorReply(503, "SlowDown", "later");
+  EXPECT_THAT(Put({busy, busy, busy}), FailsWith(ErrorKind::kTemporary,
+                                                 "gave up on s3://lake/k after 3 tries in 0 s: "
+                                                 "HTTP 503 SlowDown: later"));
+}
+
+TEST_F(S3Protocol, AsksFirstAfterABrokenConnection) {
+  EXPECT_THAT(Put({kHangUp, ErrorReply(403, "AccessDenied")}, std::string(2 << 20, 'x')),
+              FailsWith(ErrorKind::kOther, "s3:PutObject"));
+  EXPECT_EQ(server.Requests().at(1).Header("expect"), "100-continue");
+}
+
+TEST_F(S3Protocol, SaysWhatToDoWithoutRetrying) {
+  const auto expect = [&](const std::string& reply, const char* advice) {
+    EXPECT_THAT(Put({reply}), FailsWith(ErrorKind::kOther, advice));
+  };
+  expect(ErrorReply(400, "ExpiredToken"), "sign in again");
+  expect(ErrorReply(403, "RequestTimeTooSkewed"), "clock");
+  expect(ErrorReply(301, "PermanentRedirect", "no", "x-amz-bucket-region: eu-west-2\r\n"),
+         "set the region to eu-west-2");
+  expect(HttpReply(307, "", "Location: " + server.url() + "/other\r\n"), "redirects");
+  expect(HttpReply(200, "<html>Welcome</html>"), "is an S3 bucket");
+  expect(HttpReply(404, "Not found"), "is an S3 bucket");
+}
+
+TEST_F(S3Protocol, HidesSecretsThatTheServerEchoes) {
+  const arrow::Status status =
+      Put({ErrorReply(403, "InvalidAccessKeyId", "hunter-id hunter-key\nhunter-token hunter-id")});
+  EXPECT_THAT(status.message(), HasSubstr("InvalidAccessKeyId: *** *** *** ***"));
+}
+
+TEST_F(S3Protocol, CompleteRetriesAnErrorOrACutReplyUnder200) {
+  EXPECT_OK(PutInParts(
+      {ErrorReply(200, "InternalError"), HttpReply(200, "<?xml version=\"1.0\"?>  "), kCompleted}));
+  EXPECT_EQ(server.Requests().back().Header("content-type"), "application/xml");
+}
+
+TEST_F(S3Protocol, CompleteRefusedUnder200Aborts) {
+  EXPECT_THAT(PutInParts({ErrorReply(200, "InvalidPart"), kAborted}),
+              FailsWith(ErrorKind::kOther, "InvalidPart"));
+  EXPECT_EQ(server.Requests().back().Line(), "DELETE /lake/k?uploadId=u%2B1");
+}
+
+TEST_F(S3Protocol, LostReplyToCompleteCountsOnlyIfTheObjectIsOurs) {
+  const std::string gone = ErrorReply(404, "NoSuchUpload");
+  EXPECT_OK(PutInParts({kHangUp, gone, HttpReply(200, "", "x-amz-meta-sakia-upload: TOKEN\r\n")}));
+  EXPECT_FALSE(PutInParts({kHangUp, gone, kStored, gone}).ok());
+  EXPECT_FALSE(PutInParts({kHangUp, gone, HttpReply(404, ""), gone}).ok());
+  EXPECT_THAT(PutInParts({kHangUp, gone, HttpReply(403, ""), gone}),
+              FailsWith(ErrorKind::kTemporary, "outcome is unknown"));
+}
+
+}  // namespace
+}  // namespace sakia::test
