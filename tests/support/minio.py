@@ -22,6 +22,13 @@ REGION = "us-east-1"
 START_TIMEOUT_SECONDS = 60
 START_ATTEMPTS = 3
 
+# Keeps an AWS SDK from the user's own profiles and from the instance metadata service.
+AWS_ISOLATION = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+}
+
 
 @dataclass(frozen=True)
 class Minio:
@@ -45,9 +52,7 @@ class Minio:
             "AWS_ENDPOINT_URL": self.endpoint,
             "AWS_REGION": REGION,
             "AWS_DEFAULT_REGION": REGION,
-            "AWS_EC2_METADATA_DISABLED": "true",
-            "AWS_CONFIG_FILE": os.devnull,
-            "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+            **AWS_ISOLATION,
         }
 
 
