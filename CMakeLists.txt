@@ -27,6 +27,16 @@ endfunction()
 
 add_subdirectory(src/base)
 add_subdirectory(src/store)
+add_subdirectory(src/format)
+add_subdirectory(src/singer)
+
+# All that include/sakia declares.
+add_library(libsakia INTERFACE)
+add_library(sakia::sakia ALIAS libsakia)
+target_link_libraries(libsakia INTERFACE sakia_singer sakia_format sakia_store sakia_base)
+
+add_subdirectory(src/target_s3)
+add_subdirectory(src/cli)
 
 if(SAKIA_BUILD_TESTS)
   add_subdirectory(tests)

@@ -24,6 +24,7 @@ dependencies:
   - spdlog=1.17
   - pcre2=10
   - libuuid=2
+  - xxhash=0.8
   - fast_float=8
   # Tests
   - gtest=1.17

@@ -1,0 +1,127 @@
+#include "format/files/parquet_writer.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <arrow/array.h>
+#include <arrow/ipc/writer.h>
+#include <arrow/record_batch.h>
+#include <arrow/util/base64.h>
+#include <arrow/util/key_value_metadata.h>
+#include <parquet/arrow/schema.h>
+#include <parquet/arrow/writer.h>
+#include <parquet/exception.h>
+#include <parquet/file_writer.h>
+
+#include "format/files/parquet_container.h"
+
+namespace sakia {
+namespace {
+
+parquet::Compression::type ParquetCodec(Codec codec) {
+  switch (codec) {
+    case Codec::kGzip:
+      return parquet::Compression::GZIP;
+    case Codec::kZstd:
+      return parquet::Compression::ZSTD;
+    case Codec::kSnappy:
+      return parquet::Compression::SNAPPY;
+    default:
+      return parquet::Compression::UNCOMPRESSED;
+  }
+}
+
+/// In the order of Parquet's columns.
+void CollectLeaves(const arrow::ArrayData& data, std::vector<const arrow::ArrayData*>& leaves) {
+  if (data.child_data.empty()) leaves.push_back(&data);
+  for (const auto& child : data.child_data) CollectLeaves(*child, leaves);
+}
+
+/// Whether a sample of the values repeats enough for a dictionary to repay its hashing.
+bool RepeatsOften(const arrow::ArrayData& leaf) {
+  constexpr int64_t kSampleSize = 256;
+  const int width = leaf.type->byte_width();
+  const bool is_text = arrow::is_binary_like(leaf.type->id());
+  if (!is_text && width <= 0) return false;
+
+  std::vector<size_t> hashes;
+  for (int64_t i = 0; i < leaf.length; i += 1 + leaf.length / kSampleSize) {
+    if (leaf.IsNull(i)) continue;
+    const auto* offsets = leaf.GetValues<int32_t>(1);
+    hashes.push_back(std::hash<std::string_view>{}(
+        is_text ? std::string_view(leaf.GetValues<char>(2, offsets[i]), offsets[i + 1] - offsets[i])
+                : std::string_view(leaf.GetValues<char>(1, (leaf.offset + i) * width), width)));
+  }
+  std::ranges::sort(hashes);
+  return std::ranges::unique(hashes).size() * 8 > hashes.size();
+}
+
+class ParquetWriter final : public FormatWriter {
+ public:
+  ParquetWriter(const FormatOptions& options, std::shared_ptr<arrow::io::OutputStream> output)
+      : options_(options), output_(std::move(output)) {}
+
+  arrow::Status Write(Rows& rows) override {
+    while (true) {
+      ARROW_ASSIGN_OR_RAISE(const std::shared_ptr<arrow::RecordBatch> batch, rows.NextArrow());
+      if (!batch) return arrow::Status::OK();
+      if (!file_) ARROW_RETURN_NOT_OK(Open(*batch));
+      if (!batch->schema()->Equals(*file_->schema())) {
+        return arrow::Status::Invalid("the columns changed, and one Parquet file has one schema");
+      }
+      ARROW_RETURN_NOT_OK(file_->NewRowGroup());
+      for (const auto& column : batch->columns()) {
+        ARROW_RETURN_NOT_OK(file_->WriteColumnChunk(*column));
+      }
+    }
+  }
+
+  arrow::Status Finish() override {
+    return file_ ? file_->Close() : arrow::Status::Invalid("a Parquet file needs rows");
+  }
+
+ private:
+  arrow::Status Open(const arrow::RecordBatch& first) {
+    if (first.num_columns() == 0) return arrow::Status::Invalid("the records have no property");
+    const auto arrow_properties = parquet::default_arrow_writer_properties();
+    parquet::WriterProperties::Builder properties;
+    properties.compression(ParquetCodec(options_.codec))
+        ->disable_dictionary()
+        ->disable_write_page_index()
+        ->set_size_statistics_level(parquet::SizeStatisticsLevel::None)
+        ->write_batch_size(4096);
+
+    std::shared_ptr<parquet::SchemaDescriptor> schema;
+    ARROW_RETURN_NOT_OK(parquet::arrow::ToParquetSchema(first.schema().get(), *properties.build(),
+                                                        *arrow_properties, &schema));
+    std::vector<const arrow::ArrayData*> leaves;
+    for (const auto& column : first.column_data()) CollectLeaves(*column, leaves);
+    for (int i = 0; const arrow::ArrayData* leaf : leaves) {
+      if (RepeatsOften(*leaf)) properties.enable_dictionary(schema->Column(i)->path());
+      ++i;
+    }
+
+    ARROW_ASSIGN_OR_RAISE(const auto arrow_schema, arrow::ipc::SerializeSchema(*first.schema()));
+    auto footer = arrow::key_value_metadata(
+        {"ARROW:schema"}, {arrow::util::base64_encode(std::string_view(*arrow_schema))});
+    ARROW_ASSIGN_OR_RAISE(auto container, OpenParquetContainer(output_, *schema, properties.build(),
+                                                               std::move(footer), options_));
+    return parquet::arrow::FileWriter::Make(arrow::default_memory_pool(), std::move(container),
+                                            first.schema(), arrow_properties, &file_);
+  }
+
+  const FormatOptions options_;
+  const std::shared_ptr<arrow::io::OutputStream> output_;
+  std::unique_ptr<parquet::arrow::FileWriter> file_;
+};
+
+}  // namespace
+
+std::unique_ptr<FormatWriter> MakeParquetWriter(const FormatOptions& options,
+                                                std::shared_ptr<arrow::io::OutputStream> output) {
+  return std::make_unique<ParquetWriter>(options, std::move(output));
+}
+
+}  // namespace sakia

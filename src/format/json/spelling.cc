@@ -1,0 +1,47 @@
+#include "format/json/spelling.h"
+
+#include <simdjson.h>
+
+namespace sakia {
+
+void AppendCompactJson(const JsonValue& value, ByteBuffer& out, NonFinite non_finite) {
+  const bool is_object = value.is(JsonKind::kObject);
+  if (!is_object && !value.is(JsonKind::kArray)) {
+    if (value.is(JsonKind::kNonFinite) && non_finite == NonFinite::kAsString) {
+      return out.Append(QuoteJson(value.raw()));
+    }
+    return out.Append(value.raw());
+  }
+  out.Append(is_object ? '{' : '[');
+  for (const JsonValue& child : value) {
+    if (&child != &value + 1) out.Append(',');
+    if (is_object) {
+      out.Append(child.raw_key());
+      out.Append(':');
+    }
+    AppendCompactJson(child, out, non_finite);
+  }
+  out.Append(is_object ? '}' : ']');
+}
+
+std::string CompactJson(const JsonValue& value, NonFinite non_finite) {
+  ByteBuffer text;
+  AppendCompactJson(value, text, non_finite);
+  return std::string(text.view());
+}
+
+std::string Excerpt(const JsonValue& value) {
+  size_t length = 80;
+  std::string text = CompactJson(value);
+  if (text.size() <= length) return text;
+  while ((text[length] & 0xC0) == 0x80) --length;  // Cut between two characters.
+  return text.substr(0, length) + "...";
+}
+
+std::string QuoteJson(std::string_view text) {
+  simdjson::builder::string_builder quoted(text.size() + 2);
+  quoted.escape_and_append_with_quotes(text);
+  return std::string(quoted.view().value());
+}
+
+}  // namespace sakia

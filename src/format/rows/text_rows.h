@@ -1,0 +1,20 @@
+// Rows as JSON lines and as CSV.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "format/rows/encoder.h"
+
+namespace sakia {
+
+std::unique_ptr<RowEncoder> MakeJsonRowEncoder(const Column& layout, const RowOptions& options);
+std::unique_ptr<RowEncoder> MakeCsvRowEncoder(const Column& layout, const RowOptions& options);
+
+std::string CsvHeader(const Column& layout);
+
+/// Writes the times into the gaps that the encoders left in `rows` for the layout's stamps.
+void FillStamps(const Column& layout, const Stamps& stamps, std::span<char> rows);
+
+}  // namespace sakia

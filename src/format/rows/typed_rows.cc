@@ -1,0 +1,211 @@
+#include "format/rows/typed_rows.h"
+
+#include <cstring>
+
+#include <fast_float/fast_float.h>
+
+#include "format/decimal.h"
+#include "format/json/parser.h"
+#include "format/json/spelling.h"
+
+namespace sakia {
+namespace {
+
+enum class Stored : uint8_t { kValue, kNull, kFault };
+
+std::optional<int64_t> ToInt64(const JsonValue& number) {
+  if (number.is(JsonKind::kReal)) return Decimal(number.raw()).ToInt64();
+  int64_t value = 0;
+  const auto read =
+      fast_float::from_chars(number.raw_data, number.raw_data + number.raw_size, value);
+  return read.ec == std::errc() ? std::optional(value) : std::nullopt;
+}
+
+template <typename T>
+Stored Store(const T& value, ByteBuffer& out) {
+  out.AppendBytesOf(value);
+  return Stored::kValue;
+}
+
+/// Appends the text that `append` makes, after its length.
+template <typename Append>
+Stored StoreText(ByteBuffer& out, Append append) {
+  out.AppendBytesOf(RowTextSize{0});
+  const size_t start = out.size();
+  append();
+  const auto size = static_cast<RowTextSize>(out.size() - start);
+  std::memcpy(out.data() + start - sizeof(size), &size, sizeof(size));
+  return Stored::kValue;
+}
+
+class TypedRowEncoder final : public RowEncoder {
+ public:
+  TypedRowEncoder(const Column& layout, const RowOptions& options) : RowEncoder(layout, options) {}
+
+  bool Encode(const JsonValue& record, ByteBuffer& out, RowNotes& notes) const override {
+    if (!StoreMembers(layout_, record, out, notes)) return false;
+    if (options_.carry_undeclared && !notes.undeclared.empty()) StoreUndeclared(out, notes);
+    out.AppendBytesOf(kEndTag);
+    return true;
+  }
+
+ private:
+  bool StoreMembers(const Column& column, const JsonValue& object, ByteBuffer& out,
+                    RowNotes& notes) const {
+    for (const JsonValue& member : object) {
+      const uint32_t number = column.member_index.Find(member.key());
+      if (number == KeyIndex::kAbsent) [[unlikely]] {
+        NoteUndeclared(&column == &layout_, member, notes);
+      } else if (StoreTagged(number, column.children[number], member, out, notes) ==
+                 Stored::kFault) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void NoteUndeclared(bool top_level, const JsonValue& member, RowNotes& notes) const {
+    if (top_level) notes.undeclared.push_back(&member);
+    if (!member.is(JsonKind::kNull) && !(top_level && options_.carry_undeclared)) {
+      notes.losses.push_back({&member, kUndeclared});
+    }
+  }
+
+  void StoreUndeclared(ByteBuffer& out, const RowNotes& notes) const {
+    out.AppendBytesOf(static_cast<RowTag>(layout_.children.size()));
+    StoreText(out, [&] {
+      for (const JsonValue* member : notes.undeclared) {
+        out.Append(member == notes.undeclared.front() ? '{' : ',');
+        out.Append(member->raw_key());
+        out.Append(':');
+        AppendCompactJson(*member, out);
+      }
+      out.Append('}');
+    });
+  }
+
+  bool StoreItems(const Column& item, const JsonValue& array, ByteBuffer& out,
+                  RowNotes& notes) const {
+    for (const JsonValue& value : array) {
+      const Stored stored = StoreTagged(0, item, value, out, notes);
+      if (stored == Stored::kFault) return false;
+      if (stored == Stored::kNull) out.AppendBytesOf(kNullTag);
+    }
+    return true;
+  }
+
+  /// Appends nothing for a null.
+  [[gnu::always_inline]] Stored StoreTagged(uint32_t tag, const Column& column,
+                                            const JsonValue& value, ByteBuffer& out,
+                                            RowNotes& notes) const {
+    if (value.is(JsonKind::kNull)) return Stored::kNull;
+    out.AppendBytesOf(static_cast<RowTag>(tag));
+    const Stored stored = StoreValue(column, value, out, notes);
+    if (stored == Stored::kNull) out.Truncate(out.size() - sizeof(RowTag));
+    return stored;
+  }
+
+  [[gnu::always_inline]] Stored StoreValue(const Column& column, const JsonValue& value,
+                                           ByteBuffer& out, RowNotes& notes) const {
+    switch (column.kind) {
+      case ColumnKind::kText:
+        if (!value.is(JsonKind::kString)) return StoreJson(column, value, out, notes);
+        if (value.lone_surrogate) notes.losses.push_back({&value, kLoneSurrogate});
+        out.AppendBytesOf(RowTextSize{value.size});
+        out.Append(value.text());
+        return Stored::kValue;
+      case ColumnKind::kJson:
+        return StoreJson(column, value, out, notes);
+      case ColumnKind::kTemporal:
+        return StoreDate(column.temporal.value_or(TemporalKind::kDateTime), value, out, notes);
+      case ColumnKind::kStruct:
+        if (!value.is(JsonKind::kObject)) return Misfit(column, value, "not an object", notes);
+        return StoreMembers(column, value, out, notes) ? Store(kEndTag, out) : Stored::kFault;
+      case ColumnKind::kList:
+        if (!value.is(JsonKind::kArray)) return Misfit(column, value, "not a list", notes);
+        return StoreItems(column.children[0], value, out, notes) ? Store(kEndTag, out)
+                                                                 : Stored::kFault;
+      default:
+        if (column.guessed && value.is(JsonKind::kString)) [[unlikely]] {
+          const JsonValue unquoted = JsonValue::Scalar(KindOfBareToken(value.text()), value.text());
+          return StoreBare(column, unquoted, value, out, notes);
+        }
+        return StoreBare(column, value, value, out, notes);
+    }
+  }
+
+  /// A boolean or a number. Remarks name `original`, which `value` may be a cast of.
+  Stored StoreBare(const Column& column, const JsonValue& value, const JsonValue& original,
+                   ByteBuffer& out, RowNotes& notes) const {
+    if (column.kind == ColumnKind::kBoolean) {
+      if (value.is(JsonKind::kBoolean)) return Store(value.is_true(), out);
+      return Misfit(column, original, "not a boolean", notes);
+    }
+    if (column.kind == ColumnKind::kDouble) return StoreDouble(column, value, original, out, notes);
+    if (!value.is_finite_number()) return Misfit(column, original, "not a finite number", notes);
+    if (column.kind == ColumnKind::kInteger) {
+      if (const std::optional<int64_t> integer = ToInt64(value)) return Store(*integer, out);
+      return Misfit(column, original, "does not fit a 64-bit integer column", notes);
+    }
+    if (const auto scaled = Decimal(value.raw()).Scaled(column.scale)) return Store(*scaled, out);
+    return Misfit(column, original, "has more digits than its decimal column", notes);
+  }
+
+  Stored StoreDouble(const Column& column, const JsonValue& value, const JsonValue& original,
+                     ByteBuffer& out, RowNotes& notes) const {
+    if (!value.is_finite_number() && !value.is(JsonKind::kNonFinite)) {
+      return Misfit(column, original, "not a number", notes);
+    }
+    const NearestDouble nearest = ToDouble(value.raw());
+    if (nearest.fit == DoubleFit::kFits) return Store(nearest.value, out);
+    if (nearest.fit == DoubleFit::kMisfit || column.guessed) {
+      return Misfit(column, original, "does not fit a floating-point column", notes);
+    }
+    notes.losses.push_back({&original, "rounded to the nearest double"});
+    return Store(nearest.value, out);
+  }
+
+  Stored StoreJson(const Column& column, const JsonValue& value, ByteBuffer& out,
+                   RowNotes& notes) const {
+    if (CheckFinite(value, notes)) return StoreText(out, [&] { AppendCompactJson(value, out); });
+    return NullsMisfits(column) ? Misfit(column, value, notes.fault.reason, notes) : Stored::kFault;
+  }
+
+  Stored StoreDate(TemporalKind kind, const JsonValue& value, ByteBuffer& out,
+                   RowNotes& notes) const {
+    std::optional<Temporal> date = ReadDate(value, kind);
+    if (!date) [[unlikely]] {
+      if (!AcceptBadDate(value, notes)) return Stored::kFault;
+      if (options_.datetime_error_treatment == DatetimeErrorTreatment::kNull) return Stored::kNull;
+      date = Temporal::Max();
+    }
+    if (const std::string_view lost = date->LostInCount(kind); !lost.empty()) {
+      notes.losses.push_back({&value, lost});
+    }
+    if (kind == TemporalKind::kDate) return Store(date->DaysSinceEpoch(), out);
+    return Store(
+        kind == TemporalKind::kTime ? date->MicrosSinceMidnight() : date->MicrosSinceEpoch(), out);
+  }
+
+  bool NullsMisfits(const Column& column) const {
+    return options_.null_for_misfit || column.guessed;
+  }
+
+  [[gnu::cold]] Stored Misfit(const Column& column, const JsonValue& value, std::string_view reason,
+                              RowNotes& notes) const {
+    if (!NullsMisfits(column)) {
+      notes.Fail(value, reason);
+      return Stored::kFault;
+    }
+    notes.losses.push_back({&value, reason});
+    return Stored::kNull;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<RowEncoder> MakeTypedRowEncoder(const Column& layout, const RowOptions& options) {
+  return std::make_unique<TypedRowEncoder>(layout, options);
+}
+
+}  // namespace sakia

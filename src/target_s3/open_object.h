@@ -1,0 +1,43 @@
+// One object on its way into the store: rows, through a format, to a key.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include <arrow/result.h>
+
+#include "sakia/format.h"
+#include "sakia/store.h"
+
+namespace sakia {
+
+/// Leaves nothing behind unless it is committed.
+class OpenObject {
+ public:
+  static arrow::Result<OpenObject> Create(Store& store, const std::string& key,
+                                          const FormatOptions& format) {
+    OpenObject object;
+    const WriteOptions options{.content_type = std::string(format.content_type())};
+    ARROW_ASSIGN_OR_RAISE(object.output_, store.Create(key, options));
+    ARROW_ASSIGN_OR_RAISE(object.writer_, FormatWriter::Make(format, object.output_));
+    return object;
+  }
+
+  arrow::Status Write(Rows& rows) { return writer_->Write(rows); }
+
+  /// Returns the object's size, once it is durable.
+  arrow::Result<int64_t> Commit() {
+    ARROW_RETURN_NOT_OK(writer_->Finish());
+    writer_.reset();  // Its buffers need not wait for the upload.
+    ARROW_ASSIGN_OR_RAISE(const int64_t bytes, output_->Tell());
+    ARROW_RETURN_NOT_OK(output_->Close());
+    return bytes;
+  }
+
+ private:
+  std::shared_ptr<ObjectWriter> output_;
+  std::unique_ptr<FormatWriter> writer_;
+};
+
+}  // namespace sakia

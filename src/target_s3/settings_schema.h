@@ -1,0 +1,90 @@
+// The object target's settings, as JSON Schema.
+#pragma once
+
+#include <string_view>
+
+namespace sakia {
+
+inline constexpr std::string_view kObjectSettingsSchema = R"({
+"type": "object",
+"required": ["format"],
+"properties": {
+  "format": {
+    "type": ["object"], "required": ["format_type"],
+    "description": "The format of the objects.",
+    "properties": {
+      "format_type": {"type": ["string"], "enum": ["json", "jsonl", "csv", "parquet"]},
+      "format_parquet": {"type": ["object", "null"], "properties": {
+        "get_schema_from_tap": {
+          "type": ["boolean", "null"], "default": true,
+          "description": "False gives undeclared properties columns too."},
+        "validate": {
+          "type": ["boolean", "null"], "default": false,
+          "description": "An undeclared property keeps the type of its first value."}}},
+      "format_json": {"type": ["object", "null"]},
+      "format_csv": {"type": ["object", "null"]}}},
+  "destination": {
+    "type": ["string", "null"], "minLength": 1,
+    "description": "A folder or s3://bucket/prefix, instead of the cloud provider's bucket."},
+  "cloud_provider": {
+    "type": ["object", "null"],
+    "description": "The bucket, and how to sign in to it.",
+    "properties": {
+      "cloud_provider_type": {"type": ["string", "null"], "enum": ["aws"]},
+      "aws": {"type": ["object", "null"], "properties": {
+        "aws_bucket": {"type": ["string", "null"], "minLength": 1},
+        "aws_region": {"type": ["string", "null"]},
+        "aws_access_key_id": {"type": ["string", "null"], "secret": true, "writeOnly": true},
+        "aws_secret_access_key": {"type": ["string", "null"], "secret": true, "writeOnly": true},
+        "aws_session_token": {"type": ["string", "null"], "secret": true, "writeOnly": true},
+        "aws_profile_name": {"type": ["string", "null"]},
+        "aws_endpoint_override": {"type": ["string", "null"]}}}}},
+  "compression": {
+    "type": ["string", "null"], "default": "gzip", "enum": ["gzip", "none", "zstd", "snappy"],
+    "description": "Wraps a text object; compresses Parquet's pages. Snappy is for Parquet only."},
+  "compression_level": {
+    "type": ["integer", "null"], "minimum": 1, "maximum": 19,
+    "description": "1 to 9 for gzip, 1 to 19 for zstd. The default is 1."},
+  "datetime_error_treatment": {
+    "type": ["string", "null"], "default": "null", "enum": ["null", "max", "error"],
+    "description": "What becomes of a date that cannot be read."},
+  "prefix": {"type": ["string", "null"], "description": "The first folders of every key."},
+  "stream_name_path_override": {
+    "type": ["string", "null"], "description": "Stands in keys for the stream's name."},
+  "partition_by": {
+    "type": ["array", "null"], "items": {"type": ["string"]},
+    "description": "Fixed folders after the stream's name."},
+  "append_date_to_prefix": {
+    "type": ["boolean", "null"], "default": true, "description": "Adds folders for the date."},
+  "append_date_to_prefix_grain": {
+    "type": ["string", "null"], "default": "day",
+    "enum": ["year", "month", "day", "hour", "minute", "second", "microsecond"],
+    "description": "The last of the date's folders."},
+  "partition_name_enabled": {
+    "type": ["boolean", "null"], "default": false,
+    "description": "Names the date's folders as in year=2027."},
+  "append_date_to_filename": {
+    "type": ["boolean", "null"], "default": true, "description": "Adds the date to each name."},
+  "append_date_to_filename_grain": {
+    "type": ["string", "null"], "default": "day",
+    "enum": ["year", "month", "day", "hour", "minute", "second", "microsecond"],
+    "description": "The last unit of the date in a name."},
+  "append_uuid": {
+    "type": ["boolean", "null"], "default": true,
+    "description": "Adds a UUID to each name, so that no run replaces another's objects."},
+  "use_raw_stream_name": {
+    "type": ["boolean", "null"], "default": false,
+    "description": "Writes each stream as one object, named as the stream is."},
+  "include_process_date": {
+    "type": ["boolean", "null"], "default": false, "description": "Adds the _PROCESS_DATE column."},
+  "max_batch_size": {
+    "type": ["integer", "null"], "default": 10000, "minimum": 0,
+    "description": "Records per object."},
+  "max_batch_bytes": {
+    "type": ["integer", "null"], "minimum": 1, "description": "Bytes of input per object."},
+  "max_batch_age": {
+    "type": ["number", "null"], "default": 5.0, "minimum": 0,
+    "description": "Minutes after which every open batch is written."}
+}})";
+
+}  // namespace sakia
