@@ -27,7 +27,8 @@ arrow::Result<File> File::Open(std::filesystem::path path, int flags) {
 }
 
 arrow::Result<File> File::OpenScratch() {
-  const std::filesystem::path folder = arrow::internal::GetEnvVar("TMPDIR").ValueOr("/tmp");
+  std::filesystem::path folder = arrow::internal::GetEnvVar("TMPDIR").ValueOr("");
+  if (folder.empty()) folder = "/tmp";
   std::string path = folder / ".sakia-XXXXXX";
   const int descriptor = mkostemp(path.data(), O_CLOEXEC);
   if (descriptor < 0) return FileError("create a scratch file in", folder);

@@ -12,7 +12,7 @@ constexpr int64_t kMinSpillBytes = 64 << 10;
 
 arrow::Status PartBuffer::Append(Bytes bytes, const std::shared_ptr<arrow::Buffer>& owner) {
   const int64_t before = memory_.size();
-  const arrow::Status status = memory_.Append(bytes, owner);
+  arrow::Status status = memory_.Append(bytes, owner);
   const int64_t added = memory_.size() - before;
   size_ += added;
   const bool over_budget = (free_bytes_ -= added) < 0;

@@ -20,7 +20,7 @@ constexpr std::string_view kSchemeEnd = "://";
 
 /// What precedes the first colon, in lower case; empty if that cannot be a URL's scheme.
 std::string SchemeOf(std::string_view location) {
-  const auto end = std::ranges::find_if(location, [](unsigned char c) {
+  const std::string_view::iterator end = std::ranges::find_if(location, [](unsigned char c) {
     return std::isalnum(c) == 0 && c != '+' && c != '-' && c != '.';
   });
   if (end == location.end() || *end != ':') return "";

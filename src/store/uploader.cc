@@ -1,6 +1,7 @@
 #include "store/uploader.h"
 
 #include <algorithm>
+#include <exception>
 #include <future>
 #include <stop_token>
 #include <utility>
@@ -22,6 +23,7 @@ RetryPolicy Briefly(RetryPolicy policy) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): Arrow's streams have several bases.
 class Uploader::Writer final : public AtomicWriter {
  public:
   Writer(std::shared_ptr<Uploader> uploader, std::string url, std::unique_ptr<Upload> upload)
@@ -135,7 +137,7 @@ class Uploader::Writer final : public AtomicWriter {
   /// If a reply is lost, the object may be there although a repeat finds the upload gone.
   arrow::Status Complete() {
     bool unclear = false;
-    const arrow::Status status = Retry(uploader_->retry_, url(), [&] {
+    arrow::Status status = Retry(uploader_->retry_, url(), [&] {
       arrow::Status attempt = upload_->Complete();
       unclear = unclear || KindOf(attempt) == ErrorKind::kTemporary;
       return attempt;

@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 using testing::HasSubstr;
 using testing::Not;
 
+// NOLINTBEGIN(bugprone-throwing-static-initialization): it would only fail the tests.
 const std::string kStored = HttpReply(200, "", "ETag: \"1\"\r\n");
 const std::string kBegun = HttpReply(
     200, "<InitiateMultipartUploadResult><UploadId>u+1</UploadId></InitiateMultipartUploadResult>");
@@ -22,6 +23,7 @@ const std::string kCompleted = HttpReply(
     200, "  <CompleteMultipartUploadResult><ETag>1</ETag></CompleteMultipartUploadResult>");
 const std::string kAborted = HttpReply(204, "");
 const std::string kHangUp;
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 std::string ErrorReply(int status, const std::string& code, const std::string& message = "no",
                        const std::string& headers = "") {

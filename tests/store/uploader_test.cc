@@ -22,8 +22,10 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::Not;
 
+// NOLINTBEGIN(bugprone-throwing-static-initialization): it would only fail the tests.
 const arrow::Status kBusy = Error(ErrorKind::kTemporary, "busy");
 const arrow::Status kDenied = arrow::Status::IOError("denied");
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 struct FakeStore {
   /// Logs a call, and returns the next fault that is set for it.

@@ -1,12 +1,12 @@
 #include "store/s3/client.h"
 
-#include <algorithm>
 #include <chrono>
 #include <iostream>
 #include <sstream>
 #include <streambuf>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <aws/core/http/HttpResponse.h>
 #include <aws/core/http/curl/CurlHttpClient.h>
@@ -37,6 +37,7 @@ class CurlClient final : public http::CurlHttpClient {
 };
 
 /// Reads a body where it lies. curl rewinds it when a reused connection turns out to be closed.
+// NOLINTNEXTLINE(misc-multiple-inheritance): a stream that is its own buffer.
 class BodyStream final : private std::streambuf, public std::iostream {
  public:
   explicit BodyStream(const Body& body) : std::iostream(this), pieces_(body.pieces()) {}
