@@ -25,18 +25,16 @@ function(sakia_module name)
   target_link_libraries(sakia_${name} PUBLIC Arrow::arrow_shared PRIVATE ${ARGN})
 endfunction()
 
-add_subdirectory(src/base)
-add_subdirectory(src/store)
-add_subdirectory(src/format)
-add_subdirectory(src/singer)
-
 # All that include/sakia declares.
 add_library(libsakia INTERFACE)
 add_library(sakia::sakia ALIAS libsakia)
 target_link_libraries(libsakia INTERFACE sakia_singer sakia_format sakia_store sakia_base)
 
-add_subdirectory(src/target_s3)
-add_subdirectory(src/cli)
+file(GLOB module_lists CONFIGURE_DEPENDS src/*/CMakeLists.txt)
+foreach(module_list ${module_lists})
+  cmake_path(GET module_list PARENT_PATH module)
+  add_subdirectory(${module})
+endforeach()
 
 if(SAKIA_BUILD_TESTS)
   add_subdirectory(tests)

@@ -1,7 +1,9 @@
 find_package(GTest REQUIRED)
 
-# One program per folder that mirrors src/. test_units.py runs each with the servers it needs.
-foreach(module base store format singer)
+# One program for each folder that mirrors one of src/. pytest runs it, with the servers it needs.
+foreach(module_list ${module_lists})
+  cmake_path(GET module_list PARENT_PATH module)
+  cmake_path(GET module FILENAME module)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cc)
   if(sources)
     add_executable(${module}_test ${sources})
