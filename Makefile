@@ -27,7 +27,7 @@ lint: build/build.ninja
 	$(ENV)/bin/ruff check
 	$(ENV)/bin/mypy
 	$(ENV)/bin/cmake --build --preset release --target build.ninja
-	$(ENV)/bin/run-clang-tidy -p build -j $(JOBS) -quiet
+	$(ENV)/bin/run-clang-tidy -p build -j $(JOBS) -quiet -extra-arg=-isystem$(ENV)/include $(FILES)
 
 format: $(ENV)/.ready
 	$(ENV)/bin/clang-format -i $(CXX_FILES)

@@ -16,7 +16,6 @@ namespace sakia {
 /// Once an object is discarded, every later `Write` and `Close` fails, so that a caller who missed
 /// one error cannot publish an object with a hole or take it for stored.
 /// A subclass calls `Abandon()` in its destructor.
-// NOLINTNEXTLINE(misc-multiple-inheritance): Arrow's streams have several bases.
 class AtomicWriter : public ObjectWriter {
  public:
   using ObjectWriter::Write;

@@ -76,7 +76,6 @@ class FolderMaker {
   std::unordered_set<std::string> durable_;
 };
 
-// NOLINTNEXTLINE(misc-multiple-inheritance): Arrow's streams have several bases.
 class LocalWriter final : public AtomicWriter {
  public:
   LocalWriter(const fs::path& path, File temporary, std::shared_ptr<FolderMaker> folders)

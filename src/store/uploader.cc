@@ -23,7 +23,6 @@ RetryPolicy Briefly(RetryPolicy policy) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(misc-multiple-inheritance): Arrow's streams have several bases.
 class Uploader::Writer final : public AtomicWriter {
  public:
   Writer(std::shared_ptr<Uploader> uploader, std::string url, std::unique_ptr<Upload> upload)

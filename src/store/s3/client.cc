@@ -37,7 +37,6 @@ class CurlClient final : public http::CurlHttpClient {
 };
 
 /// Reads a body where it lies. curl rewinds it when a reused connection turns out to be closed.
-// NOLINTNEXTLINE(misc-multiple-inheritance): a stream that is its own buffer.
 class BodyStream final : private std::streambuf, public std::iostream {
  public:
   explicit BodyStream(const Body& body) : std::iostream(this), pieces_(body.pieces()) {}
