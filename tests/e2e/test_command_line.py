@@ -123,19 +123,19 @@ def test_log_lines_have_time_level_logger_and_text(target):
 @pytest.mark.parametrize(
     ("variables", "levels"),
     [
-        ({}, {"INFO", "WARNING"}),
-        ({"TARGET_S3_LOGLEVEL": "debug"}, {"INFO", "WARNING"}),
-        ({"TARGET_S3_LOGLEVEL": "Warning"}, {"WARNING"}),
-        ({"TARGET_S3_LOGLEVEL": "ERROR"}, set()),
-        ({"LOGLEVEL": "critical"}, set()),
-        ({"LOGLEVEL": "error", "TARGET_S3_LOGLEVEL": "info"}, {"INFO", "WARNING"}),
+        ({}, ["INFO", "WARNING"]),
+        ({"TARGET_S3_LOGLEVEL": "debug"}, ["INFO", "WARNING"]),
+        ({"TARGET_S3_LOGLEVEL": "Warning"}, ["WARNING"]),
+        ({"TARGET_S3_LOGLEVEL": "ERROR"}, []),
+        ({"LOGLEVEL": "critical"}, []),
+        ({"LOGLEVEL": "error", "TARGET_S3_LOGLEVEL": "info"}, ["INFO", "WARNING"]),
     ],
     ids=str,
 )
 def test_environment_sets_the_log_level(target, variables, levels):
     target.environment.update(variables)
     run = target.load(CHATTY)
-    assert {level for level in ("INFO", "WARNING") if run.logged(level)} == levels
+    assert [level for level in ("INFO", "WARNING") if run.logged(level)] == levels
     assert run.stdout == ""
 
 

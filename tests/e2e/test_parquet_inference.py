@@ -61,7 +61,7 @@ def test_T14_column_holds_all_values_of_the_batch(target, folder, values, arrow_
 
 @pytest.mark.parametrize(
     "digits",
-    [["0.12345678901234567890123", "1"], ["9007199254740993", "0.5"], [str(2**70)]],
+    [["0.12345678901234567890123", "1"], ["9007199254740993", "0.5"], [str(2**70 + 1)]],
     ids=str,
 )
 def test_T14_numbers_that_a_double_would_change_become_decimals(target, folder, digits):

@@ -68,7 +68,7 @@ def test_error_gives_the_path_of_a_nested_field(target, format):
     declared = object_of(b=array_of(object_of(c=INTEGER)))
     run = target.run(column(declared, {"b": [{"c": 1}, {}, {"c": "x"}]}), format)
     run.assert_failed_at(2, "item.b[2].c")
-    assert len(run.logged("ERROR")) == 1
+    assert len(run.logged("(ERROR|CRITICAL)")) == 1
 
 
 @every_format

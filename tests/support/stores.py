@@ -124,6 +124,7 @@ class Bucket(Store):
         self.endpoint = minio.endpoint
         self.name = f"test-{uuid.uuid4().hex}"
         client.create_bucket(Bucket=self.name)
+        self._older_uploads = self._upload_ids()
 
     def settings(self):
         return {"cloud_provider": self.cloud_provider()}
@@ -155,4 +156,9 @@ class Bucket(Store):
         return self.client.head_object(Bucket=self.name, Key=key)
 
     def open_uploads(self):
-        return self.client.list_multipart_uploads(Bucket=self.name).get("Uploads", [])
+        return sorted(self._upload_ids() - self._older_uploads)
+
+    def _upload_ids(self):
+        # MinIO lists the open uploads of all its buckets, whichever one is asked for.
+        uploads = self.client.list_multipart_uploads(Bucket=self.name).get("Uploads", [])
+        return {upload["UploadId"] for upload in uploads}
