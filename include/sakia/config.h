@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -35,6 +36,8 @@ class Config {
   /// Empty if there is none.
   std::string String(std::string_view path) const;
   std::vector<std::string> Strings(std::string_view path) const;
+  /// The members of an object whose values are strings.
+  std::map<std::string, std::string> Members(std::string_view path) const;
 
  private:
   class Impl;

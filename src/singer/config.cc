@@ -1,15 +1,9 @@
 #include "sakia/config.h"
 
-#include <algorithm>
-#include <cerrno>
-#include <format>
-#include <fstream>
-#include <system_error>
-
 #include <arrow/util/string.h>
 #include <nlohmann/json.hpp>
 
-#include "base/guard.h"
+#include "base/json_file.h"
 #include "sakia/error.h"
 #include "singer/schema/validator.h"
 
@@ -44,36 +38,6 @@ constexpr std::string_view kCommonProperties = R"({
   "flattening_max_depth": {"type": ["integer", "null"], "description": "Not supported."}
 })";
 
-/// The parser's own message quotes the text, which may be a secret.
-arrow::Result<Json> ParseObject(const std::string& text, std::string_view source) {
-  try {
-    Json parsed = Json::parse(text);
-    if (parsed.is_object()) return parsed;
-    return Error(ErrorKind::kConfig, source, " does not hold a JSON object");
-  } catch (const Json::parse_error& error) {
-    const std::string_view before = std::string_view(text).substr(0, error.byte - 1);
-    return Error(ErrorKind::kConfig, source, " is not valid JSON in UTF-8, at line ",
-                 std::ranges::count(before, '\n') + 1, ", column ",
-                 before.size() - before.rfind('\n'));
-  } catch (const Json::out_of_range&) {
-    return Error(ErrorKind::kConfig, source, " holds a number that is too large");
-  }
-}
-
-arrow::Result<Json> ReadObject(const std::filesystem::path& file) {
-  if (file.string().find('"') != std::string::npos && !std::filesystem::exists(file)) {
-    return Error(ErrorKind::kConfig, "--config takes the name of a file, not JSON text");
-  }
-  const std::string source = std::format("the configuration file '{}'", file.string());
-  std::ifstream input(file);
-  std::string text;
-  if (!std::getline(input, text, '\0') && !input.eof()) {
-    return Error(ErrorKind::kConfig, "cannot read ", source, ": ",
-                 std::system_category().message(errno));
-  }
-  return ParseObject(text, source);
-}
-
 Json WithoutNulls(const Json& settings) {
   if (!settings.is_object()) return settings;
   Json kept = Json::object();
@@ -95,7 +59,7 @@ class Config::Impl {
  public:
   static arrow::Result<Config> Make(Json settings, std::string_view schema_text) {
     ARROW_ASSIGN_OR_RAISE(Json schema,
-                          ParseObject(std::string(schema_text), "the settings schema"));
+                          ParseJsonObject(std::string(schema_text), "the settings schema"));
     Json properties = Json::parse(kCommonProperties);
     properties.update(schema.value("properties", Json::object()));
     schema["properties"] = std::move(properties);
@@ -152,7 +116,7 @@ class Config::Impl {
 };
 
 arrow::Result<Config> Config::FromJson(std::string_view json, std::string_view schema) {
-  ARROW_ASSIGN_OR_RAISE(Json settings, ParseObject(std::string(json), "the configuration"));
+  ARROW_ASSIGN_OR_RAISE(Json settings, ParseJsonObject(std::string(json), "the configuration"));
   return Impl::Make(std::move(settings), schema);
 }
 
@@ -160,7 +124,7 @@ arrow::Result<Config> Config::FromFiles(const std::vector<std::filesystem::path>
                                         std::string_view schema) {
   Json settings = Json::object();
   for (const std::filesystem::path& file : files) {
-    ARROW_ASSIGN_OR_RAISE(const Json more, Guard([&] { return ReadObject(file); }));
+    ARROW_ASSIGN_OR_RAISE(const Json more, ReadJsonObject(file));
     settings.update(more);
   }
   return Impl::Make(std::move(settings), schema);
@@ -200,6 +164,15 @@ std::vector<std::string> Config::Strings(std::string_view path) const {
     if (item.is_string()) strings.push_back(item);
   }
   return strings;
+}
+
+std::map<std::string, std::string> Config::Members(std::string_view path) const {
+  std::map<std::string, std::string> members;
+  const Json object = impl_->Effective(path);
+  for (const auto& [name, value] : object.items()) {
+    if (value.is_string()) members[name] = value;
+  }
+  return members;
 }
 
 }  // namespace sakia

@@ -8,7 +8,6 @@
 #include "sakia/log.h"
 #include "target_s3/open_object.h"
 #include "target_s3/settings.h"
-#include "target_s3/settings_schema.h"
 
 namespace sakia {
 namespace {
@@ -17,6 +16,10 @@ constexpr FormatOptions kRejectsFormat{.format = Format::kJsonLines, .codec = Co
 
 /// What the sinks of one run share.
 struct Destination {
+  arrow::Result<OpenObject> Create(const std::string& key, const FormatOptions& format) const {
+    return OpenObject::Create(*store, key, format, settings.store.write);
+  }
+
   ObjectSettings settings;
   std::shared_ptr<Store> store;
   KeyNamer keys;
@@ -53,8 +56,8 @@ class ObjectSink : public Sink {
 
  protected:
   virtual arrow::Status WriteData(const std::string& key, Rows& rows) {
-    ARROW_ASSIGN_OR_RAISE(OpenObject object, OpenObject::Create(*destination_.store, key,
-                                                                destination_.settings.format));
+    ARROW_ASSIGN_OR_RAISE(OpenObject object,
+                          destination_.Create(key, destination_.settings.format));
     ARROW_RETURN_NOT_OK(object.Write(rows));
     ARROW_RETURN_NOT_OK(Publish(object, *stream().tally));
     Log(LogLevel::kDebug, "wrote " + destination_.store->Url(key));
@@ -65,8 +68,7 @@ class ObjectSink : public Sink {
 
  private:
   arrow::Status WriteRejects(const std::string& key, Rows& rejects) const {
-    ARROW_ASSIGN_OR_RAISE(OpenObject object,
-                          OpenObject::Create(*destination_.store, key, kRejectsFormat));
+    ARROW_ASSIGN_OR_RAISE(OpenObject object, destination_.Create(key, kRejectsFormat));
     ARROW_RETURN_NOT_OK(object.Write(rejects));
     return object.Commit().status();
   }
@@ -91,7 +93,7 @@ class WholeStreamSink final : public ObjectSink {
       FormatOptions format = destination_.settings.format;
       if (!stream().name.ends_with(format.codec_extension())) format.codec = Codec::kNone;
       const std::string key = destination_.keys.WholeStream(stream().name);
-      ARROW_ASSIGN_OR_RAISE(whole_.object, OpenObject::Create(*destination_.store, key, format));
+      ARROW_ASSIGN_OR_RAISE(whole_.object, destination_.Create(key, format));
       whole_.tally = stream().tally;
     }
     return InContext("use_raw_stream_name", whole_.object->Write(rows));
@@ -105,7 +107,7 @@ class ObjectTarget final : public Target {
  public:
   static arrow::Result<std::unique_ptr<Target>> Make(Config config) {
     ARROW_ASSIGN_OR_RAISE(const ObjectSettings settings, ObjectSettings::Read(config));
-    auto store = OpenStore(settings.location, settings.store);
+    auto store = OpenStore(settings.store.location, settings.store.options);
     ARROW_RETURN_NOT_OK(InContext(config.Has("destination") ? "destination" : "cloud_provider.aws",
                                   store.status()));
     return std::make_unique<ObjectTarget>(std::move(config), settings, *std::move(store));
@@ -142,7 +144,7 @@ TargetDefinition ObjectTargetDefinition() {
   return {.name = "target-s3",
           .version = SAKIA_VERSION,
           .description = "Write Singer streams to S3 or a folder, as JSON, JSONL, CSV or Parquet.",
-          .settings_schema = std::string(kObjectSettingsSchema),
+          .settings_schema = ObjectSettings::Schema(),
           .make = ObjectTarget::Make};
 }
 

@@ -16,9 +16,9 @@ namespace sakia {
 class OpenObject {
  public:
   static arrow::Result<OpenObject> Create(Store& store, const std::string& key,
-                                          const FormatOptions& format) {
+                                          const FormatOptions& format, WriteOptions options) {
     OpenObject object;
-    const WriteOptions options{.content_type = std::string(format.content_type())};
+    options.content_type = format.content_type();
     ARROW_ASSIGN_OR_RAISE(object.output_, store.Create(key, options));
     ARROW_ASSIGN_OR_RAISE(object.writer_, FormatWriter::Make(format, object.output_));
     return object;

@@ -6,6 +6,7 @@
 
 #include "sakia/error.h"
 #include "sakia/log.h"
+#include "target_s3/settings_schema.h"
 
 namespace sakia {
 namespace {
@@ -19,31 +20,6 @@ T Choose(const Config& config, std::string_view setting, const std::map<std::str
 arrow::Status Blame(std::string_view setting, const arrow::Status& status) {
   if (status.ok()) return status;
   return Error(ErrorKind::kConfig, "the setting '", setting, "' is wrong: ", status.message());
-}
-
-arrow::Result<std::string> ReadLocation(const Config& config) {
-  if (config.Has("destination")) return config.String("destination");
-  if (!config.Has("cloud_provider")) {
-    return Error(ErrorKind::kConfig, "the setting 'cloud_provider' or 'destination' is required");
-  }
-  for (const char* setting : {"cloud_provider.cloud_provider_type", "cloud_provider.aws.aws_bucket",
-                              "cloud_provider.aws.aws_region"}) {
-    if (config.Has(setting)) continue;
-    return Error(ErrorKind::kConfig, "the setting '", setting, "' is required");
-  }
-  return "s3://" + config.String("cloud_provider.aws.aws_bucket");
-}
-
-S3Options ReadS3Options(const Config& config) {
-  const auto aws = [&](const std::string& name) {
-    return config.String("cloud_provider.aws." + name);
-  };
-  return {.region = aws("aws_region"),
-          .endpoint = aws("aws_endpoint_override"),
-          .profile = aws("aws_profile_name"),
-          .access_key_id = aws("aws_access_key_id"),
-          .secret_access_key = aws("aws_secret_access_key"),
-          .session_token = aws("aws_session_token")};
 }
 
 arrow::Result<FormatOptions> ReadFormat(const Config& config) {
@@ -115,10 +91,14 @@ SinkOptions ReadSinkOptions(const Config& config, RowForm form) {
 
 }  // namespace
 
+std::string ObjectSettings::Schema() {
+  return std::format(R"({{"type": "object", "required": ["format"], "properties": {{{},{}}}}})",
+                     kObjectSettingsProperties, StoreSettings::SchemaProperties());
+}
+
 arrow::Result<ObjectSettings> ObjectSettings::Read(const Config& config) {
-  ObjectSettings settings{.store = {.s3 = ReadS3Options(config)},
-                          .object_per_stream = config.Boolean("use_raw_stream_name")};
-  ARROW_ASSIGN_OR_RAISE(settings.location, ReadLocation(config));
+  ObjectSettings settings{.object_per_stream = config.Boolean("use_raw_stream_name")};
+  ARROW_ASSIGN_OR_RAISE(settings.store, StoreSettings::Read(config));
   ARROW_ASSIGN_OR_RAISE(settings.format, ReadFormat(config));
   ARROW_ASSIGN_OR_RAISE(settings.keys, ReadKeyOptions(config));
   settings.sink = ReadSinkOptions(config, settings.format.row_form());

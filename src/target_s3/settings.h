@@ -6,17 +6,18 @@
 #include <arrow/result.h>
 
 #include "sakia/config.h"
-#include "sakia/store.h"
 #include "sakia/target.h"
 #include "target_s3/keys.h"
+#include "target_s3/store_settings.h"
 
 namespace sakia {
 
 struct ObjectSettings {
+  /// JSON Schema text.
+  static std::string Schema();
   static arrow::Result<ObjectSettings> Read(const Config& config);
 
-  std::string location{};
-  StoreOptions store{};
+  StoreSettings store{};
   FormatOptions format{};
   KeyOptions keys{};
   /// Each stream is one object, which only a complete run publishes.

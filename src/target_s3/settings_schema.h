@@ -1,14 +1,11 @@
-// The object target's settings, as JSON Schema.
+// The object target's settings but for the store's, as members of a JSON Schema's `properties`.
 #pragma once
 
 #include <string_view>
 
 namespace sakia {
 
-inline constexpr std::string_view kObjectSettingsSchema = R"({
-"type": "object",
-"required": ["format"],
-"properties": {
+inline constexpr std::string_view kObjectSettingsProperties = R"(
   "format": {
     "type": ["object"], "required": ["format_type"],
     "description": "The format of the objects.",
@@ -23,22 +20,6 @@ inline constexpr std::string_view kObjectSettingsSchema = R"({
           "description": "An undeclared property keeps the type of its first value."}}},
       "format_json": {"type": ["object", "null"]},
       "format_csv": {"type": ["object", "null"]}}},
-  "destination": {
-    "type": ["string", "null"], "minLength": 1,
-    "description": "A folder or s3://bucket/prefix, instead of the cloud provider's bucket."},
-  "cloud_provider": {
-    "type": ["object", "null"],
-    "description": "The bucket, and how to sign in to it.",
-    "properties": {
-      "cloud_provider_type": {"type": ["string", "null"], "enum": ["aws"]},
-      "aws": {"type": ["object", "null"], "properties": {
-        "aws_bucket": {"type": ["string", "null"], "minLength": 1},
-        "aws_region": {"type": ["string", "null"]},
-        "aws_access_key_id": {"type": ["string", "null"], "secret": true, "writeOnly": true},
-        "aws_secret_access_key": {"type": ["string", "null"], "secret": true, "writeOnly": true},
-        "aws_session_token": {"type": ["string", "null"], "secret": true, "writeOnly": true},
-        "aws_profile_name": {"type": ["string", "null"]},
-        "aws_endpoint_override": {"type": ["string", "null"]}}}}},
   "compression": {
     "type": ["string", "null"], "default": "gzip", "enum": ["gzip", "none", "zstd", "snappy"],
     "description": "Wraps a text object; compresses Parquet's pages. Snappy is for Parquet only."},
@@ -85,6 +66,6 @@ inline constexpr std::string_view kObjectSettingsSchema = R"({
   "max_batch_age": {
     "type": ["number", "null"], "default": 5.0, "minimum": 0,
     "description": "Minutes after which every open batch is written."}
-}})";
+)";
 
 }  // namespace sakia
