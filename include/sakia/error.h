@@ -18,6 +18,9 @@ enum class ErrorKind : uint8_t {
   kInvalidRecord,       ///< A record breaks its schema, or holds a value that cannot be stored.
   kNotFound,            ///< No such bucket or object.
   kTemporary,           ///< A passing fault; the same call may work later.
+  kAlreadyExists,       ///< A write that must not replace an object found one.
+  kInterrupted,         ///< Stopped by SIGINT.
+  kTerminated,          ///< Stopped by SIGTERM.
 };
 
 arrow::Status MakeError(ErrorKind kind, std::string message);
@@ -33,7 +36,8 @@ ErrorKind KindOf(const arrow::Status& status);
 /// Puts "`context`: " before the message of a failed status, and keeps its kind.
 arrow::Status InContext(std::string_view context, const arrow::Status& status);
 
-/// The process exit status for `status`: 0, 1, 2 (configuration) or 75 (worth a retry).
+/// The process exit status for `status`: 0, 1, 2 (configuration), 3 (refused to overwrite),
+/// 75 (worth a retry), or 130 and 143 (stopped by a signal).
 int ExitCode(const arrow::Status& status);
 
 }  // namespace sakia

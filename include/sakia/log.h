@@ -15,4 +15,8 @@ void ConfigureLog(const std::string& logger, std::string_view level);
 
 void Log(LogLevel level, std::string_view text);
 
+/// Keeps `text` on the terminal's last line, below all log lines, until it is replaced. An empty
+/// text removes it. Call it only when stderr is a terminal, with a text that fits on one line.
+void ShowStatusLine(std::string text);
+
 }  // namespace sakia

@@ -1,8 +1,11 @@
 // The one interface to every place that holds objects.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -34,9 +37,37 @@ struct StoreOptions {
   S3Options s3{};
 };
 
+enum class IfExists : uint8_t {
+  kReplace,
+  kRefuse,  ///< `Close()` fails with `ErrorKind::kAlreadyExists`. The store itself decides.
+};
+
 struct WriteOptions {
   std::string content_type = "application/octet-stream";
+  IfExists if_exists = IfExists::kReplace;
 };
+
+/// One version of an object. `Store::Url(key)` is its full location.
+struct ObjectInfo {
+  std::string key{};  ///< Relative to the location that the store was opened with.
+  int64_t size = 0;
+  /// Opaque, and without quotes. For a local file, its modification time in nanoseconds.
+  std::string etag{};
+  /// S3 gives milliseconds in a listing but whole seconds to `Stat`, so do not compare the two.
+  std::chrono::sys_time<std::chrono::milliseconds> modified{};
+  /// Only from a listing of one level. `key` then ends in a slash, and no other field is set.
+  bool is_folder = false;
+};
+
+struct ListOptions {
+  /// How the keys start: `a/b` matches `a/b`, `a/bc` and `a/b/c`.
+  std::string prefix{};
+  /// If false, the keys that have a slash after the prefix are reported as their folder.
+  bool recursive = true;
+};
+
+/// A failure ends the listing, which returns it unchanged.
+using ObjectVisitor = std::function<arrow::Status(ObjectInfo)>;
 
 /// Streams one object in bounded memory. Use it from one thread at a time.
 ///
@@ -54,8 +85,26 @@ class Store {
   virtual arrow::Result<std::shared_ptr<ObjectWriter>> Create(const std::string& key,
                                                               const WriteOptions& options) = 0;
 
-  /// The whole object. A missing one is `ErrorKind::kNotFound`.
-  virtual arrow::Result<std::shared_ptr<arrow::Buffer>> Read(const std::string& key) = 0;
+  /// Visits each match in the byte order of the keys, on this thread, holding one page or folder
+  /// at a time. A missing folder is empty; a missing bucket is `ErrorKind::kNotFound`. The markers
+  /// with which some tools stand in for folders are objects like any other; their key may be empty.
+  virtual arrow::Status List(const ListOptions& options, const ObjectVisitor& visit) = 0;
+
+  /// The current version. A missing object is `ErrorKind::kNotFound`.
+  virtual arrow::Result<ObjectInfo> Stat(const std::string& key) = 0;
+
+  /// Fills `bytes` from `offset` on, which must lie within `object.size`. It fails if the object is
+  /// no longer that version. A reply that is cut short is resumed.
+  virtual arrow::Status ReadInto(const ObjectInfo& object, int64_t offset,
+                                 std::span<uint8_t> bytes) = 0;
+
+  /// As `ReadInto`, but a range that passes the end of the object is cut there.
+  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(const ObjectInfo& object, int64_t offset,
+                                                     int64_t length);
+  /// The whole of that version, in one request.
+  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(const ObjectInfo& object);
+  /// The whole of the current version: `Stat`, then `Read`.
+  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(const std::string& key);
 
   /// The location of `key`, for messages. It holds no secret.
   virtual std::string Url(std::string_view key) const = 0;
@@ -65,8 +114,13 @@ class Store {
 arrow::Result<std::shared_ptr<Store>> OpenStore(std::string_view location,
                                                 const StoreOptions& options);
 
-/// Refuses a key that some store would read as another: one with an empty, `.` or `..` part, a
-/// NUL, or over 1,024 bytes.
+/// A file whose every read is one `Store::ReadInto`, with no buffering. `ReadAt` is safe on any
+/// thread.
+std::shared_ptr<arrow::io::RandomAccessFile> OpenObject(std::shared_ptr<Store> store,
+                                                        ObjectInfo object);
+
+/// Refuses, for writing, a key that some store would read as another: one with an empty, `.` or
+/// `..` part, a NUL, or over 1,024 bytes.
 arrow::Status CheckKey(std::string_view key);
 
 }  // namespace sakia

@@ -41,6 +41,12 @@ int ExitCode(const arrow::Status& status) {
       return 2;
     case ErrorKind::kTemporary:
       return 75;
+    case ErrorKind::kAlreadyExists:
+      return 3;
+    case ErrorKind::kInterrupted:
+      return 130;
+    case ErrorKind::kTerminated:
+      return 143;
     default:
       return 1;
   }

@@ -1,7 +1,10 @@
 #include "sakia/log.h"
 
 #include <array>
+#include <cstdio>
 #include <memory>
+#include <mutex>
+#include <utility>
 
 #include <arrow/util/string.h>
 #include <spdlog/logger.h>
@@ -16,14 +19,20 @@ constexpr std::array<std::string_view, 5> kLevelNames = {"DEBUG", "INFO", "WARNI
 struct Logger {
   Logger() { output.set_pattern("%Y-%m-%d %H:%M:%S,%e | %v"); }
 
-  spdlog::logger output{"", std::make_shared<spdlog::sinks::stderr_sink_mt>()};
+  spdlog::logger output{"", std::make_shared<spdlog::sinks::stderr_sink_st>()};
   std::string name = "sakia";
   LogLevel threshold = LogLevel::kInfo;
+  std::mutex mutex;  ///< Guards stderr and `status_line`.
+  std::string status_line;
 };
 
 Logger& TheLogger() {
   static Logger logger;
   return logger;
+}
+
+void Draw(const std::string& status_line) {
+  std::fputs(("\r\x1b[K" + status_line).c_str(), stderr);
 }
 
 }  // namespace
@@ -41,7 +50,17 @@ void ConfigureLog(const std::string& logger, std::string_view level) {
 void Log(LogLevel level, std::string_view text) {
   Logger& logger = TheLogger();
   if (level < logger.threshold) return;
+  std::scoped_lock lock(logger.mutex);
+  if (!logger.status_line.empty()) Draw("");
   logger.output.info("{:<8} | {} | {}", kLevelNames[static_cast<size_t>(level)], logger.name, text);
+  if (!logger.status_line.empty()) Draw(logger.status_line);
+}
+
+void ShowStatusLine(std::string text) {
+  Logger& logger = TheLogger();
+  std::scoped_lock lock(logger.mutex);
+  if (text != logger.status_line) Draw(text);
+  logger.status_line = std::move(text);
 }
 
 }  // namespace sakia

@@ -20,6 +20,10 @@ arrow::Status FileError(std::string_view action, const std::filesystem::path& pa
 
 std::filesystem::path TemporaryName() { return ".sakia-" + NewUuid() + ".tmp"; }
 
+bool IsTemporaryName(std::string_view name) {
+  return name.starts_with(".sakia-") && name.ends_with(".tmp");
+}
+
 arrow::Result<File> File::Open(std::filesystem::path path, int flags) {
   const int descriptor = open(path.c_str(), flags | O_CLOEXEC, 0666);
   if (descriptor < 0) return FileError("open", path);
@@ -50,21 +54,31 @@ arrow::Status File::Append(const Body& body) {
   return arrow::Status::OK();
 }
 
-arrow::Result<std::shared_ptr<arrow::Buffer>> File::ReadAll() const {
-  struct stat info{};
-  if (fstat(descriptor_.fd(), &info) != 0) return FileError("read", path_);
-  ARROW_ASSIGN_OR_RAISE(auto buffer, arrow::AllocateBuffer(info.st_size));
-  for (int64_t done = 0; done < info.st_size;) {
-    const ssize_t count =
-        pread(descriptor_.fd(), buffer->mutable_data() + done, info.st_size - done, done);
+arrow::Status File::ReadAt(int64_t offset, std::span<uint8_t> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = pread(descriptor_.fd(), bytes.data(), bytes.size(), offset);
     if (count == 0) return arrow::Status::IOError(path_.native(), " shrank while it was read");
     if (count > 0) {
-      done += count;
+      offset += count;
+      bytes = bytes.subspan(count);
     } else if (errno != EINTR) {
       return FileError("read", path_);
     }
   }
+  return arrow::Status::OK();
+}
+
+arrow::Result<std::shared_ptr<arrow::Buffer>> File::ReadAll() const {
+  ARROW_ASSIGN_OR_RAISE(const struct stat info, Stat());
+  ARROW_ASSIGN_OR_RAISE(auto buffer, arrow::AllocateBuffer(info.st_size));
+  ARROW_RETURN_NOT_OK(ReadAt(0, buffer->mutable_span_as<uint8_t>()));
   return buffer;
+}
+
+arrow::Result<struct stat> File::Stat() const {
+  struct stat info{};
+  if (fstat(descriptor_.fd(), &info) != 0) return FileError("read", path_);
+  return info;
 }
 
 arrow::Status File::SyncAndClose() {

@@ -8,6 +8,7 @@
 
 #include <arrow/result.h>
 #include <arrow/util/io_util.h>
+#include <sys/stat.h>
 
 #include "store/body.h"
 
@@ -18,6 +19,7 @@ arrow::Status FileError(std::string_view action, const std::filesystem::path& pa
 
 /// A short, fresh, hidden name for a file that is not yet an object.
 std::filesystem::path TemporaryName();
+bool IsTemporaryName(std::string_view name);
 
 class File {
  public:
@@ -27,7 +29,10 @@ class File {
   static arrow::Result<File> OpenScratch();
 
   arrow::Status Append(const Body& body);
+  /// Fails if the file ends before `bytes` is full. Safe on any thread.
+  arrow::Status ReadAt(int64_t offset, std::span<uint8_t> bytes) const;
   arrow::Result<std::shared_ptr<arrow::Buffer>> ReadAll() const;
+  arrow::Result<struct stat> Stat() const;
   /// Makes a file's bytes, or a folder's entries, survive a power cut.
   arrow::Status SyncAndClose();
 

@@ -17,6 +17,9 @@
 #include "sakia/log.h"
 #include "store/atomic_writer.h"
 #include "store/file.h"
+#include "store/folder_walk.h"
+#include "store/key.h"
+#include "store/store_errors.h"
 
 namespace sakia {
 namespace {
@@ -40,6 +43,25 @@ fs::path ExistingPartOf(fs::path path) {
 arrow::Status SyncFolder(const fs::path& folder) {
   ARROW_ASSIGN_OR_RAISE(File file, File::Open(folder, O_RDONLY | O_DIRECTORY));
   return file.SyncAndClose();
+}
+
+/// As rename(2), but fails with EEXIST if `to` exists.
+int RenameUnlessTaken(const char* from, const char* to) noexcept {
+  if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0) return 0;
+  // NFS has no such flag, but it has links.
+  if (errno != EINVAL || link(from, to) != 0) return -1;
+  return unlink(from);
+}
+
+ObjectInfo InfoOf(std::string key, const struct stat& info) {
+  using std::chrono::nanoseconds;
+  const nanoseconds time =
+      std::chrono::seconds(info.st_mtim.tv_sec) + nanoseconds(info.st_mtim.tv_nsec);
+  return {.key = std::move(key),
+          .size = info.st_size,
+          .etag = std::to_string(time.count()),
+          .modified = std::chrono::floor<std::chrono::milliseconds>(
+              std::chrono::sys_time<nanoseconds>(time))};
 }
 
 /// Creates folders that survive a power cut. Safe on any thread.
@@ -78,9 +100,11 @@ class FolderMaker {
 
 class LocalWriter final : public AtomicWriter {
  public:
-  LocalWriter(const fs::path& path, File temporary, std::shared_ptr<FolderMaker> folders)
+  LocalWriter(const fs::path& path, File temporary, IfExists if_exists,
+              std::shared_ptr<FolderMaker> folders)
       : AtomicWriter(path.native()),
         temporary_(std::move(temporary)),
+        if_exists_(if_exists),
         folders_(std::move(folders)) {}
   ~LocalWriter() override { Abandon(); }
 
@@ -99,7 +123,9 @@ class LocalWriter final : public AtomicWriter {
     ARROW_RETURN_NOT_OK(temporary_.Append(std::exchange(pending_, {})));
     ARROW_RETURN_NOT_OK(temporary_.SyncAndClose());
     ARROW_RETURN_NOT_OK(folders_->Make(folder));
-    if (std::rename(temporary_.path().c_str(), url().c_str()) != 0) {
+    const auto move = if_exists_ == IfExists::kRefuse ? RenameUnlessTaken : std::rename;
+    if (move(temporary_.path().c_str(), url().c_str()) != 0) {
+      if (errno == EEXIST && if_exists_ == IfExists::kRefuse) return ObjectExists();
       return FileError("move the object into", folder);
     }
     return SyncFolder(folder);
@@ -112,6 +138,7 @@ class LocalWriter final : public AtomicWriter {
   }
 
   File temporary_;
+  const IfExists if_exists_;
   const std::shared_ptr<FolderMaker> folders_;
   Body pending_;
 };
@@ -121,7 +148,7 @@ class LocalStore final : public Store {
   explicit LocalStore(fs::path root) : root_(std::move(root)) {}
 
   arrow::Result<std::shared_ptr<ObjectWriter>> Create(const std::string& key,
-                                                      const WriteOptions& /*options*/) override {
+                                                      const WriteOptions& options) override {
     ARROW_RETURN_NOT_OK(CheckKey(key));
     const fs::path path = root_ / key;
     // Missing folders are created at Close, so that an abort leaves none. Until then the file lies
@@ -129,19 +156,38 @@ class LocalStore final : public Store {
     auto temporary = File::Open(ExistingPartOf(path.parent_path()) / TemporaryName(),
                                 O_WRONLY | O_CREAT | O_EXCL);
     ARROW_RETURN_NOT_OK(InContext(path.native(), temporary.status()));
-    return std::make_shared<LocalWriter>(path, *std::move(temporary), folders_);
+    return std::make_shared<LocalWriter>(path, *std::move(temporary), options.if_exists, folders_);
   }
 
-  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(const std::string& key) override {
-    ARROW_RETURN_NOT_OK(CheckKey(key));
+  arrow::Status List(const ListOptions& options, const ObjectVisitor& visit) override {
+    return WalkFolder(root_, options, [&](std::string key, const arrow::Result<struct stat>& info) {
+      ARROW_RETURN_NOT_OK(info);
+      if (S_ISDIR(info->st_mode)) return visit({.key = std::move(key), .is_folder = true});
+      return visit(InfoOf(std::move(key), *info));
+    });
+  }
+
+  arrow::Result<ObjectInfo> Stat(const std::string& key) override {
+    ARROW_RETURN_NOT_OK(CheckKeyParts(key));
     const fs::path path = root_ / key;
-    std::error_code ignored;  // Opening the file reports it.
-    const fs::file_type type = fs::status(path, ignored).type();
-    if (type == fs::file_type::not_found || type == fs::file_type::directory) {
-      return Error(ErrorKind::kNotFound, path.native(), ": no such object");
+    struct stat info{};
+    if (stat(path.c_str(), &info) != 0 && errno != ENOENT && errno != ENOTDIR) {
+      return FileError("read", path);
     }
-    ARROW_ASSIGN_OR_RAISE(const File file, File::Open(path, O_RDONLY));
-    return file.ReadAll();
+    if (!S_ISREG(info.st_mode)) return InContext(path.native(), NoSuchObject());
+    return InfoOf(key, info);
+  }
+
+  arrow::Status ReadInto(const ObjectInfo& object, int64_t offset,
+                         std::span<uint8_t> bytes) override {
+    ARROW_RETURN_NOT_OK(CheckKeyParts(object.key));
+    const auto file = File::Open(root_ / object.key, O_RDONLY | O_NONBLOCK);
+    if (!file.ok()) return Stat(object.key).status() & file.status();
+    const arrow::Status read = file->ReadAt(offset, bytes);
+    // A write moves the file's time before it changes a byte, so one look afterwards is enough.
+    ARROW_ASSIGN_OR_RAISE(const struct stat info, file->Stat());
+    if (info.st_size == object.size && InfoOf("", info).etag == object.etag) return read;
+    return InContext(Url(object.key), ObjectChanged());
   }
 
   std::string Url(std::string_view key) const override { return root_ / key; }

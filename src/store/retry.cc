@@ -1,12 +1,11 @@
 #include "store/retry.h"
 
 #include <algorithm>
-#include <condition_variable>
 #include <format>
-#include <mutex>
 #include <optional>
 #include <random>
 
+#include "base/sleep.h"
 #include "sakia/error.h"
 #include "sakia/log.h"
 
@@ -19,12 +18,6 @@ using std::chrono::milliseconds;
 milliseconds WithJitter(milliseconds pause) {
   std::random_device random;
   return milliseconds(std::uniform_int_distribution(pause.count() / 2, pause.count())(random));
-}
-
-void Sleep(milliseconds pause, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, pause, [] { return false; });
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <ranges>
 
 #include <arrow/util/string.h>
 
@@ -15,7 +14,6 @@
 namespace sakia {
 namespace {
 
-constexpr size_t kMaxKeyBytes = 1024;
 constexpr std::string_view kSchemeEnd = "://";
 
 /// What precedes the first colon, in lower case; empty if that cannot be a URL's scheme.
@@ -75,22 +73,6 @@ arrow::Result<std::shared_ptr<Store>> OpenStore(std::string_view location,
   if (scheme == "file") return OpenFileUrl(rest);
   return Error(ErrorKind::kConfig, "the location has the unknown scheme '", scheme,
                "'; use s3://bucket/prefix, file:///folder or a plain path");
-}
-
-arrow::Status CheckKey(std::string_view key) {
-  if (key.empty()) return arrow::Status::Invalid("the key is empty");
-  if (key.find('\0') != std::string_view::npos) return arrow::Status::Invalid("a key holds a NUL");
-  if (key.size() > kMaxKeyBytes) {
-    return arrow::Status::Invalid("key '", key, "' has ", key.size(), " bytes; the limit is ",
-                                  kMaxKeyBytes);
-  }
-  for (const auto range : std::views::split(key, '/')) {
-    const std::string_view part(range.begin(), range.end());
-    if (part.empty() || part == "." || part == "..") {
-      return arrow::Status::Invalid("key '", key, "' has an empty, '.' or '..' part");
-    }
-  }
-  return arrow::Status::OK();
 }
 
 }  // namespace sakia

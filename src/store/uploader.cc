@@ -69,7 +69,9 @@ class Uploader::Writer final : public AtomicWriter {
     // Bytes that are in memory already cost nothing more, so they need not wait.
     const Slot slot = buffer_.on_disk() ? uploader_->WaitForSlot() : nullptr;
     ARROW_ASSIGN_OR_RAISE(const Body body, buffer_.Take());
-    return Retry(uploader_->retry_, url(), [&] { return upload_->Put(body); });
+    bool unclear = false;
+    const arrow::Status status = Try([&] { return upload_->Put(body); }, unclear);
+    return unclear && KindOf(status) == ErrorKind::kAlreadyExists ? Settle(status) : status;
   }
 
   /// Sends the full buffer as a part that is not the last.
@@ -133,16 +135,23 @@ class Uploader::Writer final : public AtomicWriter {
     }
   }
 
-  /// If a reply is lost, the object may be there although a repeat finds the upload gone.
   arrow::Status Complete() {
     bool unclear = false;
-    arrow::Status status = Retry(uploader_->retry_, url(), [&] {
-      arrow::Status attempt = upload_->Complete();
+    const arrow::Status status = Try([&] { return upload_->Complete(); }, unclear);
+    return unclear && !status.ok() ? Settle(status) : status;
+  }
+
+  /// Sets `unclear` if an attempt may have worked although it seemed to fail.
+  arrow::Status Try(const std::function<arrow::Status()>& publish, bool& unclear) {
+    return Retry(uploader_->retry_, url(), [&] {
+      arrow::Status attempt = publish();
       unclear = unclear || KindOf(attempt) == ErrorKind::kTemporary;
       return attempt;
     });
-    if (status.ok() || !unclear) return status;
+  }
 
+  /// After a lost reply, a repeat finds the upload gone, or its own object in the way.
+  arrow::Status Settle(const arrow::Status& status) {
     bool published = false;
     const arrow::Status look = Retry(Briefly(uploader_->retry_), url(),
                                      [&] { return upload_->IsPublished().Value(&published); });

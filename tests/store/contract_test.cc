@@ -1,6 +1,7 @@
 // What every store promises, run on a local folder and on a real S3 server.
 #include <future>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "sakia/store.h"
@@ -140,7 +141,7 @@ TEST_P(StoreContract, TakesLocationsAsTypedButForSlashesAtTheEnd) {
 TEST_P(StoreContract, RefusesKeysThatLeaveTheLocation) {
   for (const char* key : {"", "/a", "a/", "a//b", "../a"}) {
     EXPECT_FALSE(store->Create(key, {}).ok()) << key;
-    EXPECT_TRUE(store->Read(key).status().IsInvalid()) << key;
+    EXPECT_FALSE(store->Read(key).ok()) << key;
   }
 }
 
@@ -167,6 +168,66 @@ TEST_P(StoreContract, ManyThreadsWriteIntoTheSameNewFolders) {
     EXPECT_OK(writes[i].get());
     EXPECT_EQ(TextAt(*store, key(i)), key(i));
   }
+}
+
+TEST_P(StoreContract, RefusedWriteKeepsTheOldBytes) {
+  const WriteOptions refuse{.if_exists = IfExists::kRefuse};
+  ASSERT_OK(PutText(*store, "k", "old", refuse));
+  for (const size_t size : {size_t{3}, kPartBytes + 1}) {
+    EXPECT_THAT(PutText(*store, "k", std::string(size, 'x'), refuse),
+                FailsWith(ErrorKind::kAlreadyExists, store->Url("k")));
+    EXPECT_EQ(TextAt(*store, "k"), "old");
+  }
+}
+
+TEST_P(StoreContract, ListsByPrefixInKeyOrder) {
+  using testing::ElementsAre;
+  for (const char* key : {"a0", "a/x/1", "a/y +%2B&é", "a-", "b", "a/x.z"}) {
+    ASSERT_OK(PutText(*store, key, key));
+  }
+  EXPECT_THAT(KeysIn(*store, {}), ElementsAre("a-", "a/x.z", "a/x/1", "a/y +%2B&é", "a0", "b"));
+  EXPECT_THAT(KeysIn(*store, {"a/x"}), ElementsAre("a/x.z", "a/x/1"));
+  EXPECT_THAT(KeysIn(*store, {"a", false}), ElementsAre("a-", "a/", "a0"));
+  EXPECT_THAT(KeysIn(*store, {"a/", false}), ElementsAre("a/x.z", "a/x/", "a/y +%2B&é"));
+  EXPECT_THAT(KeysIn(*store, {"nothing/"}), ElementsAre());
+  EXPECT_THAT(KeysIn(*store, {"b/"}), ElementsAre());
+}
+
+TEST_P(StoreContract, ListingAndStatNameTheSameVersion) {
+  ASSERT_OK(PutText(*store, "k", "text"));
+  ASSERT_OK_AND_ASSIGN(const auto unfinished, store->Create("later", {}));
+  ASSERT_OK_AND_ASSIGN(const ObjectInfo seen, store->Stat("k"));
+  EXPECT_LT(std::chrono::abs(std::chrono::system_clock::now() - seen.modified),
+            std::chrono::minutes(1));
+  EXPECT_THAT(KeysIn(*store, {}), testing::ElementsAre("k"));
+  const arrow::Status listing = store->List({}, [&](const ObjectInfo& listed) {
+    EXPECT_EQ(listed.size, 4);
+    EXPECT_EQ(listed.etag, seen.etag);
+    EXPECT_LT(std::chrono::abs(listed.modified - seen.modified), std::chrono::seconds(1));
+    return Error(ErrorKind::kConfig, "enough");
+  });
+  EXPECT_EQ(listing.message(), "enough");
+}
+
+TEST_P(StoreContract, ReadsRanges) {
+  ASSERT_OK(PutText(*store, "k", "0123456789"));
+  ASSERT_OK_AND_ASSIGN(const ObjectInfo object, store->Stat("k"));
+  const auto file = OpenObject(store, object);
+  EXPECT_EQ((*file->ReadAt(2, 3))->ToString(), "234");
+  EXPECT_EQ((*file->ReadAt(8, 100))->ToString(), "89");
+  EXPECT_EQ((*file->ReadAt(10, 1))->ToString(), "");
+  EXPECT_FALSE(file->ReadAt(11, 1).ok());
+  EXPECT_EQ((*file->Read(4))->ToString(), "0123");
+  EXPECT_EQ((*file->Read(100))->ToString(), "456789");
+}
+
+TEST_P(StoreContract, ChangedObjectIsAnError) {
+  ASSERT_OK(PutText(*store, "k", "old"));
+  ASSERT_OK_AND_ASSIGN(const ObjectInfo object, store->Stat("k"));
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));  // File times move in ticks.
+  ASSERT_OK(PutText(*store, "k", "new"));
+  EXPECT_THAT(store->Read(object), FailsWith(ErrorKind::kOther, "changed"));
+  EXPECT_THAT(store->Read(object, 1, 1), FailsWith(ErrorKind::kOther, store->Url("k")));
 }
 
 class S3Server : public StoreTest {

@@ -3,10 +3,7 @@
 #include <deque>
 
 #include "store/s3/s3_store.h"
-#include "support/environment.h"
-#include "support/fake_http_server.h"
-#include "support/objects.h"
-#include "support/status.h"
+#include "support/scripted_s3.h"
 
 namespace sakia::test {
 namespace {
@@ -25,24 +22,8 @@ const std::string kAborted = HttpReply(204, "");
 const std::string kHangUp;
 // NOLINTEND(bugprone-throwing-static-initialization)
 
-std::string ErrorReply(int status, const std::string& code, const std::string& message = "no",
-                       const std::string& headers = "") {
-  return HttpReply(status,
-                   "<Error><Code>" + code + "</Code><Message>" + message + "</Message></Error>",
-                   headers);
-}
-
-class S3Protocol : public testing::Test {
+class S3Protocol : public ScriptedS3 {
  protected:
-  void SetUp() override {
-    environment.IsolateFromAws();
-    ASSERT_OK_AND_ASSIGN(settings, s3::ResolveSettings("lake", {.endpoint = server.url(),
-                                                                .access_key_id = "hunter-id",
-                                                                .secret_access_key = "hunter-key",
-                                                                .session_token = "hunter-token"}));
-    settings.retry = {.max_attempts = 3, .first_pause = 1ms};
-  }
-
   /// Writes an object while the server gives `script` in order, all of which must be asked for.
   arrow::Status Put(std::deque<std::string> script, const std::string& text = "123456789") {
     replies = std::move(script);
@@ -56,22 +37,6 @@ class S3Protocol : public testing::Test {
     script.insert(script.begin(), {kBegun, kStored, kStored});
     return Put(std::move(script), std::string((16 << 20) + 1, 'x'));
   }
-
-  /// Puts the last upload's token in place of "TOKEN".
-  std::string NextReply(const HttpRequest& request) {
-    if (request.Line().ends_with("uploads=")) token = request.Header("x-amz-meta-sakia-upload");
-    if (replies.empty()) return ErrorReply(400, "Unexpected");
-    std::string reply = replies.front();
-    replies.pop_front();
-    if (const size_t at = reply.find("TOKEN"); at != std::string::npos) reply.replace(at, 5, token);
-    return reply;
-  }
-
-  ScopedEnvironment environment;
-  s3::Settings settings;
-  std::deque<std::string> replies;
-  std::string token;
-  FakeHttpServer server{[this](const HttpRequest& request) { return NextReply(request); }};
 };
 
 TEST_F(S3Protocol, PutCarriesMd5AndNoOtherDigest) {
@@ -166,6 +131,17 @@ TEST_F(S3Protocol, LostReplyToCompleteCountsOnlyIfTheObjectIsOurs) {
   EXPECT_FALSE(PutInParts({kHangUp, gone, HttpReply(404, ""), gone}).ok());
   EXPECT_THAT(PutInParts({kHangUp, gone, HttpReply(403, ""), gone}),
               FailsWith(ErrorKind::kTemporary, "outcome is unknown"));
+}
+
+TEST_F(S3Protocol, ConditionalPutThatMeetsItsOwnObjectHasSucceeded) {
+  const auto put = [&](const std::string& reply_to_head) {
+    replies = {kHangUp, ErrorReply(409, "ConditionalRequestConflict"),
+               ErrorReply(412, "PreconditionFailed"), reply_to_head};
+    return PutText(*s3::OpenStore(settings, ""), "k", "text", {.if_exists = IfExists::kRefuse});
+  };
+  EXPECT_OK(put(HttpReply(200, "", "x-amz-meta-sakia-upload: TOKEN\r\n")));
+  EXPECT_THAT(put(kStored), FailsWith(ErrorKind::kAlreadyExists, "412"));
+  EXPECT_EQ(server.Requests().at(0).Header("if-none-match"), "*");
 }
 
 }  // namespace

@@ -29,12 +29,26 @@ class ScopedEnvironment {
 
   /// Hides the machine's own AWS set-up, and keeps the SDK away from instance metadata.
   void IsolateFromAws() {
-    for (const char* name :
-         {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_PROFILE",
-          "AWS_DEFAULT_PROFILE", "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_ENDPOINT_URL",
-          "AWS_ENDPOINT_URL_S3", "AWS_CA_BUNDLE", "AWS_MAX_ATTEMPTS", "AWS_ROLE_ARN",
-          "AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",
-          "AWS_CONTAINER_CREDENTIALS_FULL_URI"}) {
+    for (const char* name : {"AWS_ACCESS_KEY_ID",
+                             "AWS_SECRET_ACCESS_KEY",
+                             "AWS_SESSION_TOKEN",
+                             "AWS_PROFILE",
+                             "AWS_DEFAULT_PROFILE",
+                             "AWS_REGION",
+                             "AWS_DEFAULT_REGION",
+                             "AWS_ENDPOINT_URL",
+                             "AWS_ENDPOINT_URL_S3",
+                             "AWS_CA_BUNDLE",
+                             "AWS_MAX_ATTEMPTS",
+                             "AWS_ROLE_ARN",
+                             "AWS_ENDPOINT",
+                             "AWS_ALLOW_HTTP",
+                             "AWS_VIRTUAL_HOSTED_STYLE_REQUEST",
+                             "AWS_SKIP_SIGNATURE",
+                             "AWS_REQUEST_PAYER",
+                             "AWS_WEB_IDENTITY_TOKEN_FILE",
+                             "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",
+                             "AWS_CONTAINER_CREDENTIALS_FULL_URI"}) {
       Set(name, std::nullopt);
     }
     Set("AWS_CONFIG_FILE", "/dev/null");

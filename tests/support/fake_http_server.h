@@ -94,7 +94,7 @@ class FakeHttpServer {
       if (recv(socket, &c, 1, 0) != 1) return false;
     }
     size_t unread =
-        request.Header("expect").empty() ? std::stoul("0" + request.Header("content-length")) : 0;
+        request.Header("expect").empty() ? std::stoul("0" + request.Header("Content-Length")) : 0;
     for (std::array<char, 1 << 16> ignored{}; unread > 0;) {
       const ssize_t count = recv(socket, ignored.data(), std::min(unread, ignored.size()), 0);
       if (count <= 0) return false;
@@ -103,7 +103,8 @@ class FakeHttpServer {
     std::scoped_lock lock(mutex_);
     requests_.push_back(request);
     const std::string reply = handler_(request);
-    return send(socket, reply.data(), reply.size(), MSG_NOSIGNAL) > 0;
+    return send(socket, reply.data(), reply.size(), MSG_NOSIGNAL) > 0 &&
+           reply.find("Connection: close") == std::string::npos;
   }
 
   const Handler handler_;

@@ -7,6 +7,7 @@
 #include <random>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <arrow/buffer.h>
 
@@ -24,8 +25,9 @@ inline std::string RandomBytes(size_t size, uint64_t seed = 1) {
   return bytes;
 }
 
-inline arrow::Status PutText(Store& store, const std::string& key, std::string_view text) {
-  ARROW_ASSIGN_OR_RAISE(const auto writer, store.Create(key, {}));
+inline arrow::Status PutText(Store& store, const std::string& key, std::string_view text,
+                             const WriteOptions& options = {}) {
+  ARROW_ASSIGN_OR_RAISE(const auto writer, store.Create(key, options));
   ARROW_RETURN_NOT_OK(writer->Write(text));
   return writer->Close();
 }
@@ -34,6 +36,17 @@ inline arrow::Status PutText(Store& store, const std::string& key, std::string_v
 inline std::string TextAt(Store& store, const std::string& key) {
   const auto buffer = store.Read(key);
   return buffer.ok() ? (*buffer)->ToString() : buffer.status().message();
+}
+
+/// The keys of a listing, and then the error's message if it failed.
+inline std::vector<std::string> KeysIn(Store& store, const ListOptions& options) {
+  std::vector<std::string> keys;
+  const arrow::Status status = store.List(options, [&](const ObjectInfo& object) {
+    keys.push_back(object.key);
+    return arrow::Status::OK();
+  });
+  if (!status.ok()) keys.push_back(status.message());
+  return keys;
 }
 
 }  // namespace sakia::test

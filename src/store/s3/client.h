@@ -1,17 +1,12 @@
-// Sends requests to one bucket, with the SDK's credentials, signing and pool of connections.
+// Sends signed requests to one bucket.
 #pragma once
-
-#include <memory>
 
 #include <arrow/result.h>
 
 #include "store/s3/credentials.h"
+#include "store/s3/http.h"
 #include "store/s3/message.h"
 #include "store/s3/settings.h"
-
-namespace Aws::Http {
-class HttpClient;
-}
 
 namespace sakia::s3 {
 
@@ -29,8 +24,7 @@ class Client {
  private:
   const Settings settings_;
   Credentials credentials_;
-  std::shared_ptr<Aws::Http::HttpClient> http_;
-  std::shared_ptr<Aws::Http::HttpClient> patient_http_;  ///< For `Request::slow`.
+  HttpClient http_;
 };
 
 }  // namespace sakia::s3

@@ -36,7 +36,7 @@ bool HasPlainKeys(const std::string& profile) {
 }
 
 std::shared_ptr<auth::AWSCredentialsProvider> MakeProvider(const Settings& settings) {
-  if (const Keys& keys = settings.keys; !keys.id.empty()) {
+  if (const Keys& keys = settings.keys; !keys.id.empty() || settings.anonymous) {
     return std::make_shared<auth::SimpleAWSCredentialsProvider>(keys.id, keys.secret,
                                                                 keys.session_token);
   }

@@ -7,10 +7,9 @@
 #include <initializer_list>
 #include <string>
 
-#include <curl/curl.h>
-
 #include "sakia/error.h"
 #include "store/s3/xml.h"
+#include "store/store_errors.h"
 
 namespace sakia::s3 {
 namespace {
@@ -75,18 +74,6 @@ std::string Advice(const Settings& settings, const Request& request, int status,
 
 }  // namespace
 
-arrow::Status ConnectionError(const Settings& settings, std::string_view cause) {
-  // The SDK passes on curl's code only as text.
-  const auto is = [&](CURLcode code) {
-    return cause.starts_with("curlCode: " + std::to_string(code) + ",");
-  };
-  if (is(CURLE_PEER_FAILED_VERIFICATION) || is(CURLE_SSL_CACERT_BADFILE)) {
-    return arrow::Status::IOError("cannot verify the certificate of ", settings.bucket_url,
-                                  "; name its authority's file in AWS_CA_BUNDLE (", cause, ")");
-  }
-  return Error(ErrorKind::kTemporary, "no reply from ", settings.bucket_url, " (", cause, ")");
-}
-
 arrow::Status CheckReply(const Settings& settings, const Keys& keys, const Request& request,
                          const Reply& reply) {
   const bool accepted = reply.status / 100 == 2;
@@ -110,7 +97,15 @@ arrow::Status CheckReply(const Settings& settings, const Keys& keys, const Reque
     return Error(ErrorKind::kNotFound, "the store no longer has this upload (", cause, ")");
   }
   if (code == "NoSuchKey" || (reply.status == 404 && request.method == Method::kHead)) {
-    return Error(ErrorKind::kNotFound, "no such object");
+    return NoSuchObject();
+  }
+  if (reply.status == 412 || code == "PreconditionFailed") {
+    return WithCause(request.method == Method::kGet ? ObjectChanged() : ObjectExists(), cause);
+  }
+  if (code == "InvalidObjectState") return WithCause(ObjectArchived(), cause);
+  // After this error a multipart upload would have to start over, with all its parts.
+  if (code == "ConditionalRequestConflict" && request.method == Method::kPut) {
+    return MakeError(ErrorKind::kTemporary, cause);
   }
   std::string region = reply.Header("x-amz-bucket-region");
   if (region.empty()) region = xml.children["Region"];

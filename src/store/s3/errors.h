@@ -2,17 +2,12 @@
 // what to do.
 #pragma once
 
-#include <string_view>
-
 #include <arrow/status.h>
 
 #include "store/s3/message.h"
 #include "store/s3/settings.h"
 
 namespace sakia::s3 {
-
-/// For a request that got no whole reply. `cause` is the HTTP client's message.
-arrow::Status ConnectionError(const Settings& settings, std::string_view cause);
 
 /// OK unless the reply is an error, which it can be under status 200 too. `keys` signed the
 /// request, and are left out of the message even if the store echoes them.

@@ -1,23 +1,17 @@
-// One S3 request and its reply.
+// One S3 request, before it is addressed and signed.
 #pragma once
 
-#include <cstdint>
-#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include "store/body.h"
+#include "store/s3/http.h"
 
 namespace sakia::s3 {
 
-/// Header names are in lower case.
-using Fields = std::map<std::string, std::string>;
-
-enum class Method : uint8_t { kGet, kHead, kPut, kPost, kDelete };
-
 struct Request {
   Method method;
-  std::string_view key;         ///< From the top of the bucket.
+  std::string_view key;         ///< From the top of the bucket. Empty for the bucket itself.
   std::string_view permission;  ///< The IAM action, for the message if access is denied.
   Fields query{};               ///< Not yet escaped.
   Fields headers{};
@@ -26,18 +20,7 @@ struct Request {
   bool ask_first = false;
   /// The store may work for minutes before it has a reply.
   bool slow = false;
-};
-
-struct Reply {
-  int status = 0;
-  Fields headers;
-  std::string body;
-
-  /// Empty if there is none.
-  std::string Header(const std::string& name) const {
-    const auto found = headers.find(name);
-    return found == headers.end() ? "" : found->second;
-  }
+  std::span<uint8_t> into{};  ///< As in `HttpRequest`.
 };
 
 }  // namespace sakia::s3

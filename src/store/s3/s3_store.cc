@@ -1,56 +1,75 @@
 #include "store/s3/s3_store.h"
 
+#include <format>
 #include <string>
 #include <utility>
 
-#include <arrow/buffer.h>
-
-#include "store/retry.h"
+#include "store/remote_store.h"
 #include "store/s3/client.h"
+#include "store/s3/object_info.h"
 #include "store/s3/s3_upload.h"
-#include "store/uploader.h"
+#include "store/store_errors.h"
 
 namespace sakia::s3 {
 namespace {
 
-class S3Store final : public Store {
+constexpr std::string_view kGetObject = "s3:GetObject";
+
+class S3Bucket final : public Bucket {
  public:
-  S3Store(const Settings& settings, std::string_view prefix)
-      : prefix_(prefix.empty() ? "" : std::string(prefix) + "/"),
-        client_(std::make_shared<Client>(settings)),
-        uploader_(std::make_shared<Uploader>(UploadLimits{}, settings.retry)) {}
+  explicit S3Bucket(const Settings& settings) : client_(std::make_shared<Client>(settings)) {}
 
-  arrow::Result<std::shared_ptr<ObjectWriter>> Create(const std::string& key,
-                                                      const WriteOptions& options) override {
-    std::string full_key = prefix_ + key;
-    ARROW_RETURN_NOT_OK(CheckKey(full_key));
-    return uploader_->NewWriter(Url(key), NewUpload(client_, std::move(full_key), options));
+  std::unique_ptr<Upload> NewUpload(std::string key, const WriteOptions& options) override {
+    return s3::NewUpload(client_, std::move(key), options);
   }
 
-  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(const std::string& key) override {
-    const std::string full_key = prefix_ + key;
-    ARROW_RETURN_NOT_OK(CheckKey(full_key));
-    Reply reply;
-    ARROW_RETURN_NOT_OK(Retry(client_->settings().retry, Url(key), [&] {
-      return client_->Send({Method::kGet, full_key, "s3:GetObject"}).Value(&reply);
-    }));
-    return arrow::Buffer::FromString(std::move(reply.body));
+  arrow::Result<ListPage> List(const ListOptions& options, const std::string& page) override {
+    // XML cannot carry every key, so they come escaped.
+    Fields query{{"list-type", "2"}, {"encoding-type", "url"}, {"prefix", options.prefix}};
+    if (!options.recursive) query["delimiter"] = "/";
+    if (!page.empty()) query["continuation-token"] = page;
+    ARROW_ASSIGN_OR_RAISE(const Reply reply,
+                          client_->Send({Method::kGet, "", "s3:ListBucket", query}));
+    return ParseListing(reply.body);
   }
 
-  std::string Url(std::string_view key) const override {
-    return "s3://" + client_->settings().bucket + "/" + prefix_ + std::string(key);
+  arrow::Result<ObjectInfo> Stat(const std::string& key) override {
+    ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send({Method::kHead, key, kGetObject}));
+    return ParseObjectHeaders(reply);
+  }
+
+  arrow::Result<size_t> ReadSome(const std::string& key, const ObjectInfo& version, int64_t offset,
+                                 std::span<uint8_t> bytes) override {
+    Request request{.method = Method::kGet,
+                    .key = key,
+                    .permission = kGetObject,
+                    .headers = {{"if-match", '"' + version.etag + '"'}},
+                    .into = bytes};
+    const bool whole = offset == 0 && std::ssize(bytes) == version.size;
+    const std::string range = std::format("{}-{}", offset, offset + std::ssize(bytes) - 1);
+    if (!whole) request.headers["range"] = "bytes=" + range;
+    ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send(request));
+
+    // Some stores ignore the condition, and some proxies the range.
+    if (WithoutQuotes(reply.Header("etag")) != version.etag) return ObjectChanged();
+    const std::string length = reply.Header("content-length");
+    const bool as_asked =
+        whole ? length.empty() || length == std::to_string(version.size)
+              : reply.Header("content-range") == std::format("bytes {}/{}", range, version.size);
+    if (!as_asked) return arrow::Status::IOError("the store sent other bytes than ", range);
+    if (reply.filled == 0) return Error(ErrorKind::kTemporary, "the store sent no bytes");
+    return reply.filled;
   }
 
  private:
-  const std::string prefix_;  ///< Empty, or ends in a slash.
   const std::shared_ptr<Client> client_;
-  const std::shared_ptr<Uploader> uploader_;
 };
 
 }  // namespace
 
 std::shared_ptr<Store> OpenStore(const Settings& settings, std::string_view prefix) {
-  return std::make_shared<S3Store>(settings, prefix);
+  return NewRemoteStore(std::make_unique<S3Bucket>(settings), "s3://" + settings.bucket, prefix, {},
+                        settings.retry);
 }
 
 }  // namespace sakia::s3

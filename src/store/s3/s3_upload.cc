@@ -33,16 +33,19 @@ class S3Upload final : public Upload {
   S3Upload(std::shared_ptr<Client> client, std::string key, const WriteOptions& options)
       : client_(std::move(client)),
         key_(std::move(key)),
-        object_headers_{{"content-type", options.content_type}} {}
+        object_headers_{{"content-type", options.content_type}} {
+    if (options.if_exists == IfExists::kRefuse) condition_["if-none-match"] = "*";
+  }
 
   arrow::Status Put(const Body& body) override {
-    return PutBody(body, {}, object_headers_).status();
+    Fields headers = object_headers_;
+    if (!condition_.empty()) headers.insert({*condition_.begin(), {kTokenHeader, Token()}});
+    return PutBody(body, {}, std::move(headers)).status();
   }
 
   arrow::Status Begin() override {
-    token_ = NewUuid();
     Request request{Method::kPost, key_, kPutObject, {{"uploads", ""}}, object_headers_};
-    request.headers[kTokenHeader] = token_;
+    request.headers[kTokenHeader] = Token();
     if (uses_crc32c()) request.headers["x-amz-checksum-algorithm"] = "CRC32C";
     ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send(request));
     return ResultField(reply, "InitiateMultipartUploadResult", "UploadId").Value(&upload_id_);
@@ -61,14 +64,15 @@ class S3Upload final : public Upload {
     const auto list = arrow::Buffer::FromString(PartList());
     Body body;
     ARROW_RETURN_NOT_OK(body.Append(BytesOf(*list), list));
-    ARROW_ASSIGN_OR_RAISE(const Reply reply,
-                          client_->Send({.method = Method::kPost,
-                                         .key = key_,
-                                         .permission = kPutObject,
-                                         .query = {{"uploadId", upload_id_}},
-                                         .headers = {{"content-type", "application/xml"}},
-                                         .body = &body,
-                                         .slow = true}));
+    Fields headers = condition_;
+    headers["content-type"] = "application/xml";
+    ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send({.method = Method::kPost,
+                                                            .key = key_,
+                                                            .permission = kPutObject,
+                                                            .query = {{"uploadId", upload_id_}},
+                                                            .headers = std::move(headers),
+                                                            .body = &body,
+                                                            .slow = true}));
     // Status 200 is sent before the work is done, and so proves nothing.
     return ResultField(reply, "CompleteMultipartUploadResult", "ETag").status();
   }
@@ -91,6 +95,11 @@ class S3Upload final : public Upload {
     std::string etag;
     std::string checksum;
   };
+
+  const std::string& Token() {
+    if (token_.empty()) token_ = NewUuid();
+    return token_;
+  }
 
   bool uses_crc32c() const { return client_->settings().checksum == Checksum::kCrc32c; }
 
@@ -134,6 +143,7 @@ class S3Upload final : public Upload {
   const std::shared_ptr<Client> client_;
   const std::string key_;
   const Fields object_headers_;
+  Fields condition_;
   std::string token_;
   std::string upload_id_;
   std::atomic<bool> last_put_failed_ = false;

@@ -16,8 +16,6 @@ void StartSdk() {
     // The defaults start threads and parse every system certificate. Requests go through curl.
     options.ioOptions.clientBootstrap_create_fn = [] { return nullptr; };
     options.ioOptions.tlsConnectionOptions_create_fn = [] { return nullptr; };
-    // Sends a path exactly as it is signed.
-    options.httpOptions.compliantRfc3986Encoding = true;
     Aws::InitAPI(options);
   });
 }

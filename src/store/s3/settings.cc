@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include <arrow/util/string.h>
 #include <aws/core/config/ConfigAndCredentialsCacheManager.h>
 #include <aws/core/config/EndpointResolver.h>
 #include <aws/core/platform/Environment.h>
@@ -27,6 +28,13 @@ std::string FirstSet(std::initializer_list<std::string> values) {
   const auto* found = std::ranges::find_if_not(values, &std::string::empty);
   return found == values.end() ? "" : *found;
 }
+
+/// Whether the variable holds one of `words`, in any case.
+bool EnvIsOneOf(const char* name, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, arrow::internal::AsciiToLower(GetEnv(name))) > 0;
+}
+
+bool EnvIsTrue(const char* name) { return EnvIsOneOf(name, {"true", "1", "yes", "y", "on"}); }
 
 /// Whether `text` starts with a letter or digit, and goes on with those and `punctuation`.
 bool IsName(std::string_view text, std::string_view punctuation) {
@@ -116,11 +124,18 @@ arrow::Result<BucketAddress> AddressAtEndpoint(const std::string& endpoint,
     return Error(ErrorKind::kConfig,
                  "the S3 endpoint is not a URL such as https://host or http://host:9000");
   }
+  if (scheme == "http" && EnvIsOneOf("AWS_ALLOW_HTTP", {"false", "0", "no", "n", "off"})) {
+    return Error(ErrorKind::kConfig, "the S3 endpoint is plain http, which AWS_ALLOW_HTTP forbids");
+  }
+  const std::string host = PartOf(url.get(), CURLUPART_HOST).value_or("");
+  const bool in_host = EnvIsTrue("AWS_VIRTUAL_HOSTED_STYLE_REQUEST");
+  if (in_host && !host.starts_with(bucket + ".")) {
+    curl_url_set(url.get(), CURLUPART_HOST, (bucket + "." + host).c_str(), 0);
+  }
   std::string base = PartOf(url.get(), CURLUPART_URL).value_or(endpoint);
   while (base.ends_with('/')) base.pop_back();
-  const std::string host = PartOf(url.get(), CURLUPART_HOST).value_or("");
   return BucketAddress{
-      .url = base + "/" + bucket,
+      .url = in_host ? base : base + "/" + bucket,
       .on_aws = host.ends_with(".amazonaws.com") || host.ends_with(".amazonaws.com.cn")};
 }
 
@@ -148,6 +163,9 @@ arrow::Result<Settings> ResolveSettings(std::string_view bucket, const S3Options
   settings.bucket = bucket;
   ARROW_ASSIGN_OR_RAISE(settings.profile, ResolveProfile(options));
   ARROW_ASSIGN_OR_RAISE(settings.keys, ResolveKeys(options));
+  settings.anonymous = options.access_key_id.empty() && EnvIsTrue("AWS_SKIP_SIGNATURE");
+  settings.requester_pays =
+      EnvIsTrue("AWS_REQUEST_PAYER") || EnvIsOneOf("AWS_REQUEST_PAYER", {"requester"});
   ARROW_ASSIGN_OR_RAISE(settings.retry, ResolveRetry(settings.profile));
 
   settings.region = FirstSet({options.region, GetEnv("AWS_REGION"), GetEnv("AWS_DEFAULT_REGION"),
@@ -164,7 +182,8 @@ arrow::Result<Settings> ResolveSettings(std::string_view bucket, const S3Options
   }
 
   const std::string endpoint = FirstSet(
-      {options.endpoint, Aws::Config::EndpointResolver::EndpointSource("s3", settings.profile)});
+      {options.endpoint, Aws::Config::EndpointResolver::EndpointSource("s3", settings.profile),
+       GetEnv("AWS_ENDPOINT")});
   ARROW_ASSIGN_OR_RAISE(
       const BucketAddress address,
       endpoint.empty() ? AddressOnAws(settings) : AddressAtEndpoint(endpoint, settings.bucket));

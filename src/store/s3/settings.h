@@ -22,8 +22,10 @@ struct Settings {
   std::string bucket;
   std::string bucket_url;  ///< A key goes after it and a slash. It holds no secret.
   std::string region;
-  std::string profile;  ///< "default" unless one was named, in which case it exists.
-  Keys keys;            ///< Empty if they are to come from the profile or a role.
+  std::string profile;     ///< "default" unless one was named, in which case it exists.
+  Keys keys;               ///< Empty if they are to come from the profile or a role.
+  bool anonymous = false;  ///< Requests are not signed.
+  bool requester_pays = false;
   std::string ca_file;
   Checksum checksum = Checksum::kMd5;  ///< Never `kAuto`.
   RetryPolicy retry;

@@ -4,6 +4,7 @@
 #include <limits>
 #include <memory>
 
+#include <arrow/util/string.h>
 #include <aws/crt/auth/Credentials.h>
 #include <aws/crt/auth/Sigv4Signing.h>
 #include <aws/crt/http/HttpRequestResponse.h>
@@ -19,7 +20,7 @@ std::string Text(crt::ByteCursor view) { return {reinterpret_cast<char*>(view.pt
 
 }  // namespace
 
-arrow::Status Sign(Aws::Http::HttpRequest& request, const Keys& keys, const std::string& region) {
+arrow::Status Sign(HttpRequest& request, const Keys& keys, const std::string& region) {
   crt::Auth::AwsSigningConfig config;
   config.SetSigningAlgorithm(crt::Auth::SigningAlgorithm::SigV4);
   config.SetRegion({region.data(), region.size()});
@@ -33,10 +34,12 @@ arrow::Status Sign(Aws::Http::HttpRequest& request, const Keys& keys, const std:
       /*expiration=*/std::numeric_limits<uint64_t>::max()));
 
   const auto message = std::make_shared<crt::Http::HttpRequest>();
-  message->SetMethod(crt::ByteCursorFromCString(
-      Aws::Http::HttpMethodMapper::GetNameForHttpMethod(request.GetMethod())));
-  message->SetPath(View(request.GetUri().GetURLEncodedPath() + request.GetQueryString()));
-  for (const auto& [name, value] : request.GetHeaders()) {
+  message->SetMethod(crt::ByteCursorFromCString(NameOf(request.method)));
+  const size_t host_start = request.url.find("//") + 2;
+  const size_t path_start = request.url.find('/', host_start);
+  message->SetPath(crt::ByteCursorFromCString(&request.url[path_start]));
+  request.headers["host"] = request.url.substr(host_start, path_start - host_start);
+  for (const auto& [name, value] : request.headers) {
     message->AddHeader({.name = View(name), .value = View(value), .compression = {}});
   }
   const size_t given_headers = message->GetHeaderCount();
@@ -48,7 +51,7 @@ arrow::Status Sign(Aws::Http::HttpRequest& request, const Keys& keys, const std:
   if (!done) return arrow::Status::IOError("cannot sign the request");
   for (size_t i = given_headers; i < message->GetHeaderCount(); ++i) {
     const crt::Http::HttpHeader header = *message->GetHeader(i);
-    request.SetHeaderValue(Text(header.name), Text(header.value));
+    request.headers[arrow::internal::AsciiToLower(Text(header.name))] = Text(header.value);
   }
   return arrow::Status::OK();
 }

@@ -4,14 +4,14 @@
 #include <string>
 
 #include <arrow/status.h>
-#include <aws/core/http/HttpRequest.h>
 
+#include "store/s3/http.h"
 #include "store/s3/settings.h"
 
 namespace sakia::s3 {
 
 /// Adds the headers that sign `request`. The signature covers the body only through its checksum
 /// header. The SDK's own signer cannot be used: it would take a SHA-256 of the body as well.
-arrow::Status Sign(Aws::Http::HttpRequest& request, const Keys& keys, const std::string& region);
+arrow::Status Sign(HttpRequest& request, const Keys& keys, const std::string& region);
 
 }  // namespace sakia::s3

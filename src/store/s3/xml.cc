@@ -12,7 +12,15 @@ XmlReply ParseXml(const std::string& text) {
   if (!document.WasParseSuccessful() || root.IsNull()) return reply;
   reply.root = root.GetName();
   for (xml::XmlNode child = root.FirstChild(); !child.IsNull(); child = child.NextNode()) {
-    reply.children[child.GetName()] = xml::DecodeEscapedXmlText(child.GetText());
+    Fields entry;
+    for (xml::XmlNode field = child.FirstChild(); !field.IsNull(); field = field.NextNode()) {
+      entry[field.GetName()] = xml::DecodeEscapedXmlText(field.GetText());
+    }
+    if (entry.empty()) {
+      reply.children[child.GetName()] = xml::DecodeEscapedXmlText(child.GetText());
+    } else {
+      reply.entries.push_back(std::move(entry));
+    }
   }
   return reply;
 }

@@ -1,7 +1,8 @@
-// Reads the flat XML documents with which S3 replies.
+// Reads the shallow XML documents with which S3 replies.
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "store/s3/message.h"
 
@@ -10,6 +11,8 @@ namespace sakia::s3 {
 struct XmlReply {
   std::string root;  ///< Empty if the text is not a whole XML document.
   Fields children;   ///< The text of each element directly under the root.
+  /// The same for each such element that has elements of its own, in order.
+  std::vector<Fields> entries;
 };
 
 XmlReply ParseXml(const std::string& text);

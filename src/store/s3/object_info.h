@@ -1,0 +1,19 @@
+// Reads what S3 says about objects.
+#pragma once
+
+#include <string>
+
+#include <arrow/result.h>
+
+#include "store/bucket.h"
+#include "store/s3/http.h"
+
+namespace sakia::s3 {
+
+/// From the reply to ListObjectsV2. A damaged one is `ErrorKind::kTemporary`, never a short page.
+arrow::Result<ListPage> ParseListing(const std::string& text);
+
+/// From the reply to HEAD. The key is left empty.
+arrow::Result<ObjectInfo> ParseObjectHeaders(const Reply& reply);
+
+}  // namespace sakia::s3
