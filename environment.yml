@@ -11,6 +11,7 @@ dependencies:
   - ccache=4
   - mold=2
   - pkg-config=0.29
+  - nodejs=22
   # Libraries
   - libarrow=25
   - libparquet=25
@@ -20,11 +21,16 @@ dependencies:
   - zlib-ng=2
   - zstd=1.5
   - aws-sdk-cpp=1.11
+  - azure-storage-blobs-cpp=12
+  - azure-identity-cpp=1
   - cli11=2
   - spdlog=1.17
   - pcre2=10
   - libuuid=2
-  - xxhash=0.8
+  - indicators=2
+  - libduckdb=1.5.1
+  - libpq=18
+  - yaml-cpp=0.8
   - fast_float=8
   # Tests
   - gtest=1.17
@@ -34,8 +40,15 @@ dependencies:
   - pytest-xdist=3
   - pyarrow=25
   - boto3=1
+  - moto=5
+  - flask
+  - flask-cors
+  - azure-storage-blob=12
   - hypothesis=6
   - minio-server=2025.01
+  - postgresql=18
+  - psycopg=3
+  - python-duckdb=1.5.1
   # Lint
   - clang-tools=22
   - clang-22
