@@ -119,14 +119,18 @@ NearestDouble ToDouble(std::string_view number) {
   if (read.ec != std::errc()) {
     return {value, std::isinf(value) ? DoubleFit::kMisfit : DoubleFit::kRounded};
   }
-  if (std::abs(value) >= 0x1p53 && std::isfinite(value) &&
-      number.find_first_of(".eE") == std::string_view::npos) {
+  if (!std::isfinite(value)) return {value, DoubleFit::kFits};
+  const bool large = std::abs(value) >= 0x1p53;
+  if (large && number.find_first_of(".eE") == std::string_view::npos) {
     return {value, std::format("{:.0f}", value) == number ? DoubleFit::kFits : DoubleFit::kMisfit};
   }
-  const bool rounded = (std::ssize(number) > kPrintedDigits &&
-                        Decimal(number).significant_digits() > kPrintedDigits) ||
-                       (std::fpclassify(value) == FP_SUBNORMAL &&
-                        Decimal(std::format("{}", value)).Compare(Decimal(number)) != 0);
+  const Decimal exact(number);
+  // At both ends of the range, even a few digits can be more than a double holds.
+  const bool rounded =
+      exact.significant_digits() > kPrintedDigits ||
+      ((large || std::fpclassify(value) == FP_SUBNORMAL) &&
+
+       exact.Compare(Decimal(std::format("{:.{}e}", value, exact.significant_digits() - 1))) != 0);
   return {value, rounded ? DoubleFit::kRounded : DoubleFit::kFits};
 }
 

@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/allocator.h"
 #include "sakia/error.h"
 #include "sakia/log.h"
 #include "sakia/target.h"
@@ -71,6 +72,7 @@ arrow::Result<Target::Ending> Run(const TargetDefinition& definition,
 
 int RunTargetCli(const TargetDefinition& definition, const std::string& command,
                  std::vector<std::string> arguments) {
+  TuneAllocator();
   std::vector<std::filesystem::path> config_files;
   std::string input_file = "-";
   CLI::App app(definition.description, command);

@@ -1,12 +1,15 @@
 #include "target_s3/object_target.h"
 
+#include <algorithm>
 #include <map>
 #include <optional>
+#include <semaphore>
+#include <thread>
 #include <utility>
 
 #include "sakia/error.h"
 #include "sakia/log.h"
-#include "target_s3/open_object.h"
+#include "target_s3/pending_object.h"
 #include "target_s3/settings.h"
 
 namespace sakia {
@@ -16,16 +19,30 @@ constexpr FormatOptions kRejectsFormat{.format = Format::kJsonLines, .codec = Co
 
 /// What the sinks of one run share.
 struct Destination {
-  arrow::Result<OpenObject> Create(const std::string& key, const FormatOptions& format) const {
-    return OpenObject::Create(*store, key, format, settings.store.write);
+  arrow::Result<PendingObject> Create(const std::string& key, const FormatOptions& format) const {
+    return PendingObject::Create(*store, key, format, settings.store.write);
+  }
+
+  /// Writes all of an object, which then only waits for its commit.
+  arrow::Result<PendingObject> Encode(const std::string& key, const FormatOptions& format,
+                                      Rows& rows) {
+    ARROW_ASSIGN_OR_RAISE(PendingObject object, Create(key, format));
+    encoders.acquire();
+    const std::shared_ptr<void> release(nullptr, [this](void*) { encoders.release(); });
+    ARROW_RETURN_NOT_OK(object.Write(rows));
+    ARROW_RETURN_NOT_OK(object.Finish());
+    return object;
   }
 
   ObjectSettings settings;
   std::shared_ptr<Store> store;
   KeyNamer keys;
+  /// Many batches wait for the store at once, but encoding more than one per core only costs
+  /// memory.
+  std::counting_semaphore<> encoders{std::max(1U, std::thread::hardware_concurrency())};
 };
 
-arrow::Status Publish(OpenObject& object, Tally& tally) {
+arrow::Status Publish(PendingObject& object, Tally& tally) {
   ARROW_ASSIGN_OR_RAISE(const int64_t bytes, object.Commit());
   ++tally.objects;
   tally.bytes += bytes;
@@ -56,9 +73,8 @@ class ObjectSink : public Sink {
 
  protected:
   virtual arrow::Status WriteData(const std::string& key, Rows& rows) {
-    ARROW_ASSIGN_OR_RAISE(OpenObject object,
-                          destination_.Create(key, destination_.settings.format));
-    ARROW_RETURN_NOT_OK(object.Write(rows));
+    ARROW_ASSIGN_OR_RAISE(PendingObject object,
+                          destination_.Encode(key, destination_.settings.format, rows));
     ARROW_RETURN_NOT_OK(Publish(object, *stream().tally));
     Log(LogLevel::kDebug, "wrote " + destination_.store->Url(key));
     return arrow::Status::OK();
@@ -68,8 +84,7 @@ class ObjectSink : public Sink {
 
  private:
   arrow::Status WriteRejects(const std::string& key, Rows& rejects) const {
-    ARROW_ASSIGN_OR_RAISE(OpenObject object, destination_.Create(key, kRejectsFormat));
-    ARROW_RETURN_NOT_OK(object.Write(rejects));
+    ARROW_ASSIGN_OR_RAISE(PendingObject object, destination_.Encode(key, kRejectsFormat, rejects));
     return object.Commit().status();
   }
 };
@@ -77,7 +92,7 @@ class ObjectSink : public Sink {
 /// A stream's one object, which outlasts changes of its SCHEMA.
 struct WholeStream {
   std::shared_ptr<Tally> tally;
-  std::optional<OpenObject> object;
+  std::optional<PendingObject> object;
 };
 
 /// Appends each batch to the stream's one object.
@@ -128,7 +143,9 @@ class ObjectTarget final : public Target {
   arrow::Status Finish() override {
     for (auto& [name, whole] : whole_streams_) {
       if (!whole.object) continue;
-      ARROW_RETURN_NOT_OK(InContext("stream '" + name + "'", Publish(*whole.object, *whole.tally)));
+      const std::string place = "stream '" + name + "'";
+      ARROW_RETURN_NOT_OK(InContext(place, whole.object->Finish()));
+      ARROW_RETURN_NOT_OK(InContext(place, Publish(*whole.object, *whole.tally)));
     }
     return arrow::Status::OK();
   }

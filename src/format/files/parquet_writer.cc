@@ -58,6 +58,16 @@ bool RepeatsOften(const arrow::ArrayData& leaf) {
   return std::ranges::unique(hashes).size() * 8 > hashes.size();
 }
 
+/// Whether a reader could skip rows by the column's least and greatest value. None does so for the
+/// items of lists, or for long text.
+bool CanPrune(const parquet::ColumnDescriptor& column, const arrow::ArrayData& leaf) {
+  constexpr int64_t kLongTextBytes = 100;
+  if (column.max_repetition_level() > 0) return false;
+  if (!arrow::is_binary_like(leaf.type->id()) || leaf.length == 0) return true;
+  const auto* offsets = leaf.GetValues<int32_t>(1);
+  return offsets[leaf.length] - offsets[0] < leaf.length * kLongTextBytes;
+}
+
 class ParquetWriter final : public FormatWriter {
  public:
   ParquetWriter(const FormatOptions& options, std::shared_ptr<arrow::io::OutputStream> output)
@@ -100,6 +110,8 @@ class ParquetWriter final : public FormatWriter {
     for (const auto& column : first.column_data()) CollectLeaves(*column, leaves);
     for (int i = 0; const arrow::ArrayData* leaf : leaves) {
       if (RepeatsOften(*leaf)) properties.enable_dictionary(schema->Column(i)->path());
+      if (!CanPrune(*schema->Column(i), *leaf))
+        properties.disable_statistics(schema->Column(i)->path());
       ++i;
     }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "format/json/value.h"
+#include "format/json/key.h"
 
 namespace sakia {
 
@@ -17,11 +17,11 @@ class KeyIndex {
   size_t size() const { return names_.size(); }
 
   /// The key's number, counted from 0 in the order of adding, or `kAbsent`.
-  uint32_t Find(const JsonKey& key) const {
+  [[gnu::always_inline]] uint32_t Find(const JsonKey& key) const {
     for (size_t at = key.hash & mask_;; at = (at + 1) & mask_) {
       const Slot& slot = slots_[at];
       if (slot.number == kAbsent) return kAbsent;
-      if (slot.hash == key.hash && names_[slot.number] == key.name) return slot.number;
+      if (key == JsonKey{names_[slot.number], slot.hash}) return slot.number;
     }
   }
 

@@ -1,6 +1,7 @@
 #include "format/json/parser.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <format>
@@ -8,11 +9,10 @@
 #include <unordered_map>
 #include <vector>
 
-#define XXH_INLINE_ALL
 #include <simdjson.h>
-#include <xxhash.h>
 
 #include "base/byte_buffer.h"
+#include "format/json/bare_token.h"
 
 namespace sakia {
 namespace {
@@ -21,40 +21,15 @@ namespace ondemand = simdjson::ondemand;
 
 static_assert(JsonParser::kPaddingBytes >= simdjson::SIMDJSON_PADDING);
 
-// Between tokens, simdjson has already refused every other byte below 0x21.
+// Or a control character, which no token that has passed its check is next to.
 bool IsSpace(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
 
-std::string_view WithoutTrailingSpace(std::string_view token) {
-  while (!token.empty() && (token.back() == ' ' || token.back() == '\t' || token.back() == '\r' ||
-                            token.back() == '\n')) [[unlikely]] {
-    token.remove_suffix(1);
+[[gnu::always_inline]] inline std::string_view WithoutTrailingSpace(std::string_view token) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  if (!token.empty() && IsSpace(token.back())) [[unlikely]] {
+    return token.substr(0, token.find_last_not_of(kSpace) + 1);
   }
   return token;
-}
-
-/// Moves past a run of digits; false if there is none.
-bool SkipDigits(const char*& at, const char* end) {
-  const char* start = at;
-  while (at != end && *at >= '0' && *at <= '9') ++at;
-  return at != start;
-}
-
-JsonKind KindOfNumber(std::string_view token) {
-  const char* at = token.data();
-  const char* end = at + token.size();
-  if (*at == '-') ++at;
-  const char* first_digit = at;
-  if (!SkipDigits(at, end) || (*first_digit == '0' && at - first_digit > 1)) {
-    const bool non_finite = token == "NaN" || token == "Infinity" || token == "-Infinity";
-    return non_finite ? JsonKind::kNonFinite : JsonKind::kString;
-  }
-  if (at == end) return JsonKind::kInteger;
-  if (*at == '.' && !SkipDigits(++at, end)) return JsonKind::kString;
-  if (at != end && (*at == 'e' || *at == 'E')) {
-    if (++at != end && (*at == '+' || *at == '-')) ++at;
-    if (!SkipDigits(at, end)) return JsonKind::kString;
-  }
-  return at == end ? JsonKind::kReal : JsonKind::kString;
 }
 
 /// Spells `value` again with no white space and each key once.
@@ -83,20 +58,10 @@ void AppendWithoutRepeats(const JsonValue& value, ByteBuffer& out) {
 
 }  // namespace
 
-JsonKey JsonKey::Of(std::string_view name) { return {name, XXH3_64bits(name.data(), name.size())}; }
-
 JsonKind KindOfBareToken(std::string_view token) {
-  if (token.empty()) return JsonKind::kString;
-  switch (token.front()) {
-    case 'n':
-      return token == "null" ? JsonKind::kNull : JsonKind::kString;
-    case 't':
-      return token == "true" ? JsonKind::kBoolean : JsonKind::kString;
-    case 'f':
-      return token == "false" ? JsonKind::kBoolean : JsonKind::kString;
-    default:
-      return KindOfNumber(token);
-  }
+  const std::string padded = std::string(token).append(sizeof(uint64_t), '\0');
+  JsonValue ignored{};
+  return ReadBareToken({padded.data(), token.size()}, ignored);
 }
 
 // simdjson finds the tokens, checks UTF-8 and structure, and decodes escapes. Its On-Demand API
@@ -114,7 +79,7 @@ class JsonParser::Impl {
     if (!ReadDocument(text)) [[unlikely]] {
       return Failure(text);
     }
-    if (repeated_key_ || text.find('\r') != std::string_view::npos) [[unlikely]] {
+    if (repeated_key_) [[unlikely]] {
       ByteBuffer clean;
       AppendWithoutRepeats(values_.front(), clean);
       return Parse(Own(std::move(clean)));
@@ -150,8 +115,9 @@ class JsonParser::Impl {
 
   /// The index of a new value, since adding one may move the others.
   size_t Add() {
-    if (count_ == values_.size()) [[unlikely]] {
-      values_.resize(std::max(size_t{64}, 2 * count_));
+    if (count_ == capacity_) [[unlikely]] {
+      capacity_ = std::max(size_t{64}, 2 * count_);
+      values_.resize(capacity_);
     }
     return count_++;
   }
@@ -162,6 +128,7 @@ class JsonParser::Impl {
     read.raw_data = token.data();
     read.raw_size = static_cast<uint32_t>(token.size());
     read.span = 1;
+    read.is_short = false;
     read.lone_surrogate = false;
     read.edited = false;
     if (token.starts_with('"')) {
@@ -176,11 +143,11 @@ class JsonParser::Impl {
       return true;
     }
     if (token.starts_with('{') || token.starts_with('[')) return ReadContainer(value, index, depth);
-    read.kind = KindOfBareToken(token);
+    read.kind = ReadBareToken(token, read);
     return !read.is(JsonKind::kString) || Fail("a value is missing or misspelled");
   }
 
-  bool ReadContainer(ondemand::value& value, size_t index, int depth) {
+  [[gnu::noinline]] bool ReadContainer(ondemand::value& value, size_t index, int depth) {
     if (depth > kMaxDepth) return Fail(std::format("it nests deeper than {} levels", kMaxDepth));
     const bool is_object = values_[index].raw_data[0] == '{';
     Children children{.last = index};
@@ -213,7 +180,7 @@ class JsonParser::Impl {
     return true;
   }
 
-  bool ReadMembers(ondemand::value& value, int depth, Children& children) {
+  [[gnu::always_inline]] bool ReadMembers(ondemand::value& value, int depth, Children& children) {
     ondemand::object object;
     if (!Passed(value.get_object().get(object))) return false;
     for (auto next : object) {
@@ -227,7 +194,7 @@ class JsonParser::Impl {
     return true;
   }
 
-  bool ReadItems(ondemand::value& value, int depth, Children& children) {
+  [[gnu::always_inline]] bool ReadItems(ondemand::value& value, int depth, Children& children) {
     ondemand::array array;
     if (!Passed(value.get_array().get(array))) return false;
     for (auto next : array) {
@@ -239,7 +206,7 @@ class JsonParser::Impl {
     return true;
   }
 
-  bool ReadKey(std::string_view token, JsonValue& member) {
+  [[gnu::always_inline]] bool ReadKey(std::string_view token, JsonValue& member) {
     std::string_view name;
     bool lone_surrogate = false;
     if (!ReadString(token, name, lone_surrogate)) return false;
@@ -261,7 +228,8 @@ class JsonParser::Impl {
     return Unescape(token, text, lone_surrogate);
   }
 
-  bool Unescape(std::string_view token, std::string_view& text, bool& lone_surrogate) {
+  [[gnu::noinline]] bool Unescape(std::string_view token, std::string_view& text,
+                                  bool& lone_surrogate) {
     const ondemand::raw_json_string content(reinterpret_cast<const uint8_t*>(token.data() + 1));
     auto* out = reinterpret_cast<uint8_t*>(decoded_.Reserve(0));
     if (parser_.unescape(content, out, /*allow_replacement=*/false).get(text) !=
@@ -281,16 +249,38 @@ class JsonParser::Impl {
     next_backslash_ = found ? static_cast<const char*>(found) : text_end_;
   }
 
-  bool HasRepeatedKey(const JsonValue& object) {
+  [[gnu::always_inline]] bool HasRepeatedKey(const JsonValue& object) {
     if (object.size < 2) return false;
+    // Records mostly repeat their keys, and keys whose hashes differed before differ now.
+    std::vector<uint64_t>& known =
+        distinct_hashes_[((*object.begin()).key_hash + (*++object.begin()).key_hash / 2 +
+                          object.size) %
+                         distinct_hashes_.size()];
+    if (object.size <= known.size()) {
+      uint64_t differences = 0;
+      for (const uint64_t* hash = known.data(); const JsonValue& member : object) {
+        differences |= member.key_hash ^ *hash++;
+      }
+      if (differences == 0) return false;
+    }
+    return SearchForRepeatedKey(object, known);
+  }
+
+  /// Leaves in `known` the hashes of the first keys, as far as they differ.
+  bool SearchForRepeatedKey(const JsonValue& object, std::vector<uint64_t>& known) {
+    known.clear();
+    bool hashes_differ = true;
     const size_t mask = std::bit_ceil(size_t{object.size} * 4) - 1;
     seen_members_.assign(mask + 1, 0);
     for (const JsonValue& member : object) {
       size_t slot = member.key_hash & mask;
       for (; seen_members_[slot] != 0; slot = (slot + 1) & mask) {
-        if ((&object)[seen_members_[slot]].key() == member.key()) return true;
+        const JsonValue& earlier = (&object)[seen_members_[slot]];
+        if (earlier.key() == member.key()) return true;
+        hashes_differ &= earlier.key_hash != member.key_hash;
       }
       seen_members_[slot] = static_cast<uint32_t>(&member - &object);
+      if (hashes_differ) known.push_back(member.key_hash);
     }
     return false;
   }
@@ -336,9 +326,11 @@ class JsonParser::Impl {
   ondemand::parser parser_;
   std::vector<JsonValue> values_;
   size_t count_ = 0;
+  size_t capacity_ = 0;
   ByteBuffer decoded_;
   ByteBuffer owned_text_;
   std::vector<uint32_t> seen_members_;
+  std::array<std::vector<uint64_t>, 64> distinct_hashes_;
   const char* text_end_ = nullptr;
   const char* next_backslash_ = nullptr;
   bool repeated_key_ = false;

@@ -15,7 +15,7 @@ namespace sakia {
 ///
 /// Takes an object or an array, in UTF-8, after an optional byte-order mark. Numbers of any size,
 /// `NaN`, `Infinity` and lone surrogates pass. Of two equal keys the last value wins, in the place
-/// of the first. No value's `raw()` holds a repeated key or a carriage return. An error never
+/// of the first. No value's `raw()` holds a repeated key. An error never
 /// quotes the text.
 class JsonParser {
  public:

@@ -3,7 +3,7 @@
 #include <bit>
 #include <format>
 
-#include "format/decimal.h"
+#include "format/json/number.h"
 
 namespace sakia {
 namespace {
@@ -37,7 +37,7 @@ JsonValue JsonValue::Scalar(JsonKind kind, std::string_view raw) {
 
 bool JsonEquals(const JsonValue& left, const JsonValue& right) {
   if (left.is_finite_number() && right.is_finite_number()) {
-    return Decimal(left.raw()).Compare(Decimal(right.raw())) == 0;
+    return CompareNumbers(left, right) == 0;
   }
   if (left.kind != right.kind) return false;
   if (left.is(JsonKind::kArray) || left.is(JsonKind::kObject)) return ChildrenEqual(left, right);

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "format/json/key.h"
+
 namespace sakia {
 
 enum class JsonKind : uint8_t {
@@ -19,19 +21,10 @@ enum class JsonKind : uint8_t {
   kObject,
 };
 
-/// A member's name, with its hash, which is computed once and serves every look-up.
-struct JsonKey {
-  /// Borrows `name`.
-  static JsonKey Of(std::string_view name);
-
-  bool operator==(const JsonKey& other) const { return hash == other.hash && name == other.name; }
-
-  std::string_view name;
-  uint64_t hash;
-};
-
 /// Borrows from the parsed text and from its parser. An object's keys are distinct.
 struct JsonValue {
+  static constexpr int kMaxShortDigits = 18;
+
   class Iterator {
    public:
     explicit Iterator(const JsonValue* at) : at_(at) {}
@@ -83,13 +76,18 @@ struct JsonValue {
   const char* key_data;
   const char* raw_key_data;
   const char* raw_data;
-  const char* text_data;
+  union {
+    const char* text_data;
+    int64_t units;  ///< Of a short number: its digits, without the point.
+  };
   uint32_t key_size;
   uint32_t raw_key_size;
   uint32_t raw_size;
-  uint32_t size;  ///< Bytes of a string's content, or items, or members.
+  uint32_t
+      size;  ///< Bytes of a string's content; items; members; a short number's fraction digits.
   uint32_t span;  ///< This value and all its descendants.
   JsonKind kind;
+  bool is_short;        ///< A number with no exponent and at most `kMaxShortDigits` digits.
   bool lone_surrogate;  ///< `text()` has U+FFFD in place of half a surrogate pair.
   bool edited;          ///< Not where the parsed text has it, or not as it has it.
 };

@@ -16,6 +16,9 @@
 namespace sakia {
 namespace {
 
+constexpr int64_t kSampleRows = 256;
+constexpr double kMaxGrowth = 64;
+
 /// How a column's values lie in memory.
 enum class Shape : uint8_t { kBit, kBytes4, kBytes8, kBytes16, kText, kStruct, kList };
 
@@ -94,6 +97,12 @@ class ArrowBuilder::ColumnData {
     values_.ZeroFillTo(BytesFor(shape_, slots));
     if (shape_ != Shape::kStruct) return;
     for (ColumnData& member : children_) member.GrowTo(slots);
+  }
+
+  /// Makes room for `factor` times the text so far, which spares it most of its moves.
+  void ExpectMoreText(double factor) {
+    text_.Reserve(static_cast<size_t>(static_cast<double>(text_.size()) * factor));
+    for (ColumnData& child : children_) child.ExpectMoreText(factor);
   }
 
   const char* ReadMembers(const char* in, size_t slot) {
@@ -191,7 +200,13 @@ ArrowBuilder::~ArrowBuilder() = default;
 void ArrowBuilder::Append(std::string_view& rows) {
   const char* in = rows.data();
   const char* const end = in + rows.size();
-  for (; in != end && !full(); ++rows_) in = root_->ReadMembers(in, static_cast<size_t>(rows_));
+  for (; in != end && !full(); ++rows_) {
+    if (rows_ == kSampleRows) {
+      root_->ExpectMoreText(
+          std::min(1.1 * static_cast<double>(max_rows_) / kSampleRows, kMaxGrowth));
+    }
+    in = root_->ReadMembers(in, static_cast<size_t>(rows_));
+  }
   rows = {in, end};
 }
 

@@ -48,6 +48,8 @@ class JsonRowEncoder final : public TextRowEncoder {
 
   bool Encode(const JsonValue& record, ByteBuffer& out, RowNotes& notes) const override {
     if (!CheckFinite(record, notes)) return false;
+    // Some readers would take a carriage return between two tokens for the end of the line.
+    const bool respell = record.raw().find('\r') != std::string_view::npos;
     out.Append('{');
     const char* run = nullptr;
     const char* run_end = nullptr;
@@ -56,7 +58,7 @@ class JsonRowEncoder final : public TextRowEncoder {
       const Column* column = number == KeyIndex::kAbsent ? nullptr : &layout_.children[number];
       if (!column) notes.undeclared.push_back(&member);
       const bool is_date = column && column->temporal && !member.is(JsonKind::kNull);
-      const bool changes = is_date || member.edited;
+      const bool changes = is_date || member.edited || respell;
       if (!run || changes) {
         out.Append({run, run_end});
         if (&member != &record + 1) out.Append(',');

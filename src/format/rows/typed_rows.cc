@@ -2,9 +2,7 @@
 
 #include <cstring>
 
-#include <fast_float/fast_float.h>
-
-#include "format/decimal.h"
+#include "format/json/number.h"
 #include "format/json/parser.h"
 #include "format/json/spelling.h"
 
@@ -12,14 +10,6 @@ namespace sakia {
 namespace {
 
 enum class Stored : uint8_t { kValue, kNull, kFault };
-
-std::optional<int64_t> ToInt64(const JsonValue& number) {
-  if (number.is(JsonKind::kReal)) return Decimal(number.raw()).ToInt64();
-  int64_t value = 0;
-  const auto read =
-      fast_float::from_chars(number.raw_data, number.raw_data + number.raw_size, value);
-  return read.ec == std::errc() ? std::optional(value) : std::nullopt;
-}
 
 template <typename T>
 Stored Store(const T& value, ByteBuffer& out) {
@@ -126,17 +116,22 @@ class TypedRowEncoder final : public RowEncoder {
         return StoreItems(column.children[0], value, out, notes) ? Store(kEndTag, out)
                                                                  : Stored::kFault;
       default:
-        if (column.guessed && value.is(JsonKind::kString)) [[unlikely]] {
-          const JsonValue unquoted = JsonValue::Scalar(KindOfBareToken(value.text()), value.text());
-          return StoreBare(column, unquoted, value, out, notes);
-        }
+        if (column.guessed && value.is(JsonKind::kString))
+          return StoreCast(column, value, out, notes);
         return StoreBare(column, value, value, out, notes);
     }
   }
 
+  [[gnu::cold]] Stored StoreCast(const Column& column, const JsonValue& string, ByteBuffer& out,
+                                 RowNotes& notes) const {
+    const JsonValue unquoted = JsonValue::Scalar(KindOfBareToken(string.text()), string.text());
+    return StoreBare(column, unquoted, string, out, notes);
+  }
+
   /// A boolean or a number. Remarks name `original`, which `value` may be a cast of.
-  Stored StoreBare(const Column& column, const JsonValue& value, const JsonValue& original,
-                   ByteBuffer& out, RowNotes& notes) const {
+  [[gnu::always_inline]] Stored StoreBare(const Column& column, const JsonValue& value,
+                                          const JsonValue& original, ByteBuffer& out,
+                                          RowNotes& notes) const {
     if (column.kind == ColumnKind::kBoolean) {
       if (value.is(JsonKind::kBoolean)) return Store(value.is_true(), out);
       return Misfit(column, original, "not a boolean", notes);
@@ -147,7 +142,7 @@ class TypedRowEncoder final : public RowEncoder {
       if (const std::optional<int64_t> integer = ToInt64(value)) return Store(*integer, out);
       return Misfit(column, original, "does not fit a 64-bit integer column", notes);
     }
-    if (const auto scaled = Decimal(value.raw()).Scaled(column.scale)) return Store(*scaled, out);
+    if (const auto scaled = ToScaled(value, column.scale)) return Store(*scaled, out);
     return Misfit(column, original, "has more digits than its decimal column", notes);
   }
 
@@ -156,7 +151,7 @@ class TypedRowEncoder final : public RowEncoder {
     if (!value.is_finite_number() && !value.is(JsonKind::kNonFinite)) {
       return Misfit(column, original, "not a number", notes);
     }
-    const NearestDouble nearest = ToDouble(value.raw());
+    const NearestDouble nearest = ToDouble(value);
     if (nearest.fit == DoubleFit::kFits) return Store(nearest.value, out);
     if (nearest.fit == DoubleFit::kMisfit || column.guessed) {
       return Misfit(column, original, "does not fit a floating-point column", notes);

@@ -35,6 +35,7 @@ class ChunkParser::Pass {
 
   ParsedLines Run(std::string_view lines) {
     out_.rows.Reserve(lines.size() + lines.size() / 4);
+    out_.records.reserve(lines.size() / 128);
     while (out_.bytes < lines.size()) {
       const std::string_view line =
           lines.substr(out_.bytes, lines.find('\n', out_.bytes) - out_.bytes);

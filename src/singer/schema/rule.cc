@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "format/decimal.h"
 #include "singer/schema/references.h"
 
 namespace sakia {
@@ -31,10 +32,10 @@ void ReadBounds(const JsonValue& schema, std::string_view inclusive, std::string
                 int side, Rule& rule) {
   if (const JsonValue* limit = FindNumber(schema, inclusive)) {
     const JsonValue* flag = schema.Find(exclusive);
-    rule.bounds.push_back({Decimal(limit->raw()), limit->raw(), side, flag && flag->is_true()});
+    rule.bounds.push_back({limit, side, flag && flag->is_true()});
   }
   if (const JsonValue* limit = FindNumber(schema, exclusive)) {
-    rule.bounds.push_back({Decimal(limit->raw()), limit->raw(), side, true});
+    rule.bounds.push_back({limit, side, true});
   }
 }
 
@@ -47,8 +48,7 @@ arrow::Status ReadScalarKeywords(const JsonValue& schema, Rule& rule) {
       return arrow::Status::Invalid("multipleOf ", step->raw(), " must be above zero, with under ",
                                     Decimal::kMaxDigits, " significant digits");
     }
-    rule.step = exact;
-    rule.step_text = step->raw();
+    rule.step = step;
   }
   rule.length = ReadCount(schema, "minLength", "maxLength");
   if (const JsonValue* pattern = schema.Find("pattern", JsonKind::kString)) {

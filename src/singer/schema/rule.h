@@ -8,7 +8,6 @@
 
 #include <arrow/result.h>
 
-#include "format/decimal.h"
 #include "format/json/key_index.h"
 #include "format/json/value.h"
 #include "singer/schema/pattern.h"
@@ -38,8 +37,7 @@ struct Rule {
     uint64_t max = UINT64_MAX;
   };
   struct Bound {
-    Decimal limit;
-    std::string_view text;
+    const JsonValue* limit;
     int side;  ///< 1 for a minimum, -1 for a maximum.
     bool exclusive;
   };
@@ -74,8 +72,7 @@ struct Rule {
   const Rule* otherwise = nullptr;
 
   std::vector<Bound> bounds;
-  std::optional<Decimal> step;
-  std::string_view step_text;
+  const JsonValue* step = nullptr;
 
   Count length;
   std::optional<Pattern> pattern;

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "format/json/number.h"
 #include "format/json/spelling.h"
 #include "singer/schema/rule.h"
 
@@ -153,20 +154,19 @@ class Checker {
   }
 
   bool CheckNumber(const Rule& rule, const JsonValue& value) {
-    std::optional<Decimal> number;
-    if (value.is_finite_number()) number.emplace(value.raw());
+    const bool finite = value.is_finite_number();
     for (const Rule::Bound& bound : rule.bounds) {
-      if (number ? IsWithin(bound, number->Compare(bound.limit))
+      if (finite ? IsWithin(bound, CompareNumbers(value, *bound.limit))
                  : value.raw() != (bound.side > 0 ? "-Infinity" : "Infinity")) {
         continue;
       }
       return Fail(value, [&] {
         return std::format("must be {}{} {}", bound.side > 0 ? ">" : "<",
-                           bound.exclusive ? "" : "=", bound.text);
+                           bound.exclusive ? "" : "=", bound.limit->raw());
       });
     }
-    return !rule.step || (number && number->IsMultipleOf(*rule.step)) ||
-           Fail(value, [&] { return std::format("is not a multiple of {}", rule.step_text); });
+    return !rule.step || (finite && IsMultipleOf(value, *rule.step)) ||
+           Fail(value, [&] { return std::format("is not a multiple of {}", rule.step->raw()); });
   }
 
   bool CheckString(const Rule& rule, const JsonValue& value) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include <arrow/result.h>
 
@@ -13,11 +14,11 @@
 namespace sakia {
 
 /// Leaves nothing behind unless it is committed.
-class OpenObject {
+class PendingObject {
  public:
-  static arrow::Result<OpenObject> Create(Store& store, const std::string& key,
-                                          const FormatOptions& format, WriteOptions options) {
-    OpenObject object;
+  static arrow::Result<PendingObject> Create(Store& store, const std::string& key,
+                                             const FormatOptions& format, WriteOptions options) {
+    PendingObject object;
     options.content_type = format.content_type();
     ARROW_ASSIGN_OR_RAISE(object.output_, store.Create(key, options));
     ARROW_ASSIGN_OR_RAISE(object.writer_, FormatWriter::Make(format, object.output_));
@@ -26,10 +27,11 @@ class OpenObject {
 
   arrow::Status Write(Rows& rows) { return writer_->Write(rows); }
 
-  /// Returns the object's size, once it is durable.
+  /// Encodes what is left.
+  arrow::Status Finish() { return std::exchange(writer_, nullptr)->Finish(); }
+
+  /// After `Finish`. Returns the object's size, once it is durable.
   arrow::Result<int64_t> Commit() {
-    ARROW_RETURN_NOT_OK(writer_->Finish());
-    writer_.reset();  // Its buffers need not wait for the upload.
     ARROW_ASSIGN_OR_RAISE(const int64_t bytes, output_->Tell());
     ARROW_RETURN_NOT_OK(output_->Close());
     return bytes;
