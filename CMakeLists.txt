@@ -12,7 +12,9 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Arrow REQUIRED)
 
-add_compile_options(-Wall -Wextra -Wshadow)
+# The same objects make the programs and the shared library.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-Wall -Wextra -Wshadow -fno-semantic-interposition -fvisibility-inlines-hidden)
 # Each library that is loaded costs start-up time.
 add_link_options(LINKER:--as-needed)
 
