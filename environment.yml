@@ -32,6 +32,7 @@ dependencies:
   - libpq=18
   - yaml-cpp=0.8
   - fast_float=8
+  - libmpdec-devel=4
   # Tests
   - gtest=1.17
   - gmock=1.17

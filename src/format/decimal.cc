@@ -44,7 +44,7 @@ Decimal::Decimal(std::string_view number) : negative_(number.front() == '-') {
     tail_ = TakeDigits(number);
   }
   exponent_ = (number.empty() ? 0 : ReadExponent(number.substr(1))) - std::ssize(tail_);
-  written_fraction_digits_ = fraction_digits();
+  written_exponent_ = exponent_;
 
   exponent_ += TrimTrailingZeros(tail_);
   if (head_ == "0") {

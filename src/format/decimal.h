@@ -26,7 +26,9 @@ class Decimal {
   /// After the point, without the zeros at the end.
   int64_t fraction_digits() const { return exponent_ < 0 ? -exponent_ : 0; }
   /// After the point, as written: 2 for `0.10` and for `1e-2`.
-  int64_t written_fraction_digits() const { return written_fraction_digits_; }
+  int64_t written_fraction_digits() const { return written_exponent_ < 0 ? -written_exponent_ : 0; }
+  /// The power of ten of the last digit that was written.
+  int64_t written_exponent() const { return written_exponent_; }
   bool is_positive() const { return !negative_ && significant_digits() > 0; }
 
   /// Below, at or above zero as this number is below, at or above `other`.
@@ -54,7 +56,7 @@ class Decimal {
   std::string_view head_;
   std::string_view tail_;
   int64_t exponent_ = 0;
-  int64_t written_fraction_digits_ = 0;
+  int64_t written_exponent_ = 0;
   bool negative_ = false;
 };
 
