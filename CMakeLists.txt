@@ -6,6 +6,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 option(SAKIA_BUILD_TESTS "Build the unit tests" ON)
 
 find_package(Threads REQUIRED)
@@ -27,17 +28,16 @@ function(sakia_module name)
   target_link_libraries(sakia_${name} PUBLIC Arrow::arrow_shared PRIVATE ${ARGN})
 endfunction()
 
-# All that include/sakia declares.
-add_library(libsakia INTERFACE)
-add_library(sakia::sakia ALIAS libsakia)
-target_link_libraries(libsakia INTERFACE sakia_singer sakia_format sakia_store sakia_base)
-
 file(GLOB module_lists CONFIGURE_DEPENDS src/*/CMakeLists.txt)
 foreach(module_list ${module_lists})
   cmake_path(GET module_list PARENT_PATH module)
   add_subdirectory(${module})
 endforeach()
 
+include(cmake/library.cmake)
+
 if(SAKIA_BUILD_TESTS)
   add_subdirectory(tests)
+  # Here for the linter; the tests build them against an installed copy.
+  add_subdirectory(examples/targets EXCLUDE_FROM_ALL)
 endif()

@@ -4,7 +4,7 @@ ENV := $(CURDIR)/.cache/env
 BENCH_ENV := $(CURDIR)/.cache/bench-env
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 JOBS ?= $(shell nproc)
-CXX_FILES = $(shell find include src tests -name '*.cc' -o -name '*.h')
+CXX_FILES = $(shell find include src tests examples -name '*.cc' -o -name '*.h')
 
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
@@ -12,7 +12,7 @@ export CCACHE_BASEDIR := $(CURDIR)
 .PHONY: build demo test lint format bench clean
 
 build: build/build.ninja
-	$(ENV)/bin/cmake --build --preset release -j $(JOBS) --target sakia target-s3
+	$(ENV)/bin/cmake --build --preset release -j $(JOBS) --target sakia target-s3 libsakia
 
 demo: build
 	$(ENV)/bin/python examples/demo.py
@@ -29,7 +29,8 @@ lint: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release --target build.ninja
 	$(ENV)/bin/run-clang-tidy -p build -j $(JOBS) -quiet -extra-arg=-isystem$(ENV)/include $(FILES)
 
-format: $(ENV)/.ready
+format: build
+	build/bin/target-s3 --about --format markdown > docs/target-settings.md
 	$(ENV)/bin/clang-format -i $(CXX_FILES)
 	$(ENV)/bin/ruff format
 

@@ -8,7 +8,8 @@ from bench.errors import RunFailed
 from bench.site import OUTPUT_URL, PREFIX, Site
 from bench.target.columns import column_types, is_nested, select_records
 from bench.target.job import Job
-from bench.workloads.shapes import WORKLOADS
+from bench.target.variations import FLAT_AUTHOR, Variation
+from bench.workloads.shapes import WORKLOADS, Workload
 
 OBJECTS = f"'{OUTPUT_URL}/**'"
 # The folder under the prefix: NAME for us, and stream=NAME where DuckDB partitions.
@@ -23,11 +24,13 @@ def check_objects(job: Job, site: Site) -> None:
         raise RunFailed("valid values went to _rejects")
     if job.format == "parquet":
         _check_parquet_codec(job, site)
-    types = column_types(job.workload, DATE_TIME_TYPE)
-    expected = _input_digest(job.workload.name, site)
-    found = _digest(_select_objects(job, types), types, site)
-    if found["row count"] != site.records:
-        raise RunFailed(f"the objects hold {found['row count']} rows, not {site.records}")
+    types = _output_types(job.workload, job.variation)
+    expected = _input_digest(job.workload.name, job.variation, site)
+    stored = _select_objects(job, types | job.variation.stamped)
+    complete = " AND ".join(["true", *(f"{name} IS NOT NULL" for name in job.variation.stamped)])
+    found = _digest(f"SELECT * FROM ({stored}) WHERE {complete}", types, site)
+    if found["row count"] != expected["row count"] or not found["row count"]:
+        raise RunFailed(f"the objects hold {found['row count']} rows, not {expected['row count']}")
     if wrong := [name for name in expected if found[name] != expected[name]]:
         raise RunFailed(f"the objects differ from the input in: {', '.join(wrong)}")
 
@@ -39,11 +42,19 @@ def _check_parquet_codec(job: Job, site: Site) -> None:
         raise RunFailed(f"the Parquet codecs are {codecs}, not {job.compression}")
 
 
-@cache
-def _input_digest(workload_name: str, site: Site) -> dict[str, Any]:
-    workload = WORKLOADS[workload_name]
+def _output_types(workload: Workload, variation: Variation) -> dict[str, str]:
     types = column_types(workload, DATE_TIME_TYPE)
-    return _digest(select_records(site.input_file(workload), types), types, site)
+    kept = {name: sql_type for name, sql_type in types.items() if name not in variation.removed}
+    return kept | {name: sql_type for name, (sql_type, _) in variation.added.items()}
+
+
+@cache
+def _input_digest(workload_name: str, variation: Variation, site: Site) -> dict[str, Any]:
+    workload = WORKLOADS[workload_name]
+    records = select_records(site.input_file(workload), column_types(workload, DATE_TIME_TYPE))
+    added = [f"({value})::{type_} AS {name}" for name, (type_, value) in variation.added.items()]
+    rows = f"SELECT {', '.join(['*', *added])} FROM ({records}) WHERE {variation.where}"
+    return _digest(rows, _output_types(workload, variation), site)
 
 
 def _digest(rows_sql: str, types: dict[str, str], site: Site) -> dict[str, Any]:
@@ -66,5 +77,7 @@ def _reader(job: Job, types: dict[str, str]) -> str:
         columns = {name: "JSON" if is_nested(type_) else type_ for name, type_ in types.items()}
         return f"""read_csv({source}, columns = {columns}, auto_detect = false, header = true,
             quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false)"""
+    if job.variation is FLAT_AUTHOR:
+        types = {name: "VARCHAR" if is_nested(type_) else type_ for name, type_ in types.items()}
     layout = "array" if job.format == "json" else "newline_delimited"
     return f"read_json({source}, columns = {types}, format = '{layout}')"

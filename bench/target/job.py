@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from bench.target.variations import PLAIN, Variation
 from bench.workloads.shapes import Workload
 
 type Format = Literal["json", "jsonl", "csv", "parquet"]
@@ -17,6 +18,7 @@ class Job:
     from_pipe: bool = False
     # Ours only: DuckDB's gzip has one level.
     compression_level: int | None = None
+    variation: Variation = PLAIN
 
     @property
     def duckdb_codec(self) -> str:
@@ -27,4 +29,6 @@ class Job:
         name = f"{self.workload.name}-{self.format}-{self.compression}"
         if self.compression_level is not None:
             name += f"-level{self.compression_level}"
+        if self.variation.name:
+            name += f"-{self.variation.name}"
         return f"{name}-pipe" if self.from_pipe else name

@@ -51,4 +51,4 @@ class TargetS3:
         }
         if self.job.compression_level is not None:
             config["compression_level"] = self.job.compression_level
-        return config
+        return config | self.job.variation.settings

@@ -1,14 +1,24 @@
 """The target's rows and their goals."""
 
+import math
+from dataclasses import replace
+
 from bench.row import Row
 from bench.target.job import Job
 from bench.target.ours import TargetS3
 from bench.target.peer import DuckDb
+from bench.target.variations import FLAT, FLAT_AUTHOR, MAPPED, PARTITIONED, PLAIN, SDC
 from bench.workloads.shapes import MANY, NESTED, WIDE
 
 
 def _row(job: Job, goal: float, *, default: bool = False, max_size_ratio: float = 1.35) -> Row:
     return Row(job.name, TargetS3(job), DuckDb(job), goal, max_size_ratio, default)
+
+
+def _beside_plain(job: Job) -> Row:
+    """The job may take half as long again as it does without its variation."""
+    plain = TargetS3(replace(job, variation=PLAIN), "plain")
+    return Row(job.name, TargetS3(job), plain, round(1 / 1.5, 2), math.inf, default=True)
 
 
 def target_rows() -> list[Row]:
@@ -24,6 +34,17 @@ def target_rows() -> list[Row]:
             _row(Job(workload, "parquet", "none"), 2),
             _row(Job(workload, "json", "gzip"), 2),
             _row(Job(workload, "jsonl", "gzip", compression_level=6), 4, max_size_ratio=1.05),
+        ]
+    for workload, variation in [
+        (WIDE, MAPPED),
+        (WIDE, FLAT),
+        (WIDE, SDC),
+        (WIDE, PARTITIONED),
+        (NESTED, FLAT_AUTHOR),
+    ]:
+        rows += [
+            _beside_plain(Job(workload, "jsonl", "gzip", variation=variation)),
+            _beside_plain(Job(workload, "parquet", "zstd", variation=variation)),
         ]
     return [
         *rows,

@@ -14,6 +14,16 @@
 
 namespace sakia {
 
+/// Where settings come from. Each source replaces whole top-level settings of those above it.
+struct ConfigSources {
+  std::vector<std::filesystem::path> files{};
+  std::string json{};  ///< The text of an object.
+  /// If not empty, such as `target-s3`: the variables `TARGET_S3_*`, of which nested ones replace
+  /// only what they name. `./.env` is first read into the environment, so start no thread before.
+  std::string environment_of{};
+  bool validate = true;
+};
+
 /// Cheap to copy. Errors are `ErrorKind::kConfig`, name the setting and never quote its value.
 ///
 /// `schema` is JSON Schema text with `properties`; the settings that every target has join it.
@@ -21,11 +31,8 @@ namespace sakia {
 /// as its `default` in the schema, but that an explicit null turns a boolean off.
 class Config {
  public:
-  static arrow::Result<Config> FromJson(std::string_view json, std::string_view schema);
-
-  /// A later file replaces whole top-level settings of an earlier one.
-  static arrow::Result<Config> FromFiles(const std::vector<std::filesystem::path>& files,
-                                         std::string_view schema);
+  /// Warns of each unknown setting whose name is close to a known one.
+  static arrow::Result<Config> Load(const ConfigSources& sources, std::string_view schema);
 
   /// Whether the setting is given, and is not null, `{}` or `[]`.
   bool Has(std::string_view path) const;
@@ -38,6 +45,8 @@ class Config {
   std::vector<std::string> Strings(std::string_view path) const;
   /// The members of an object whose values are strings.
   std::map<std::string, std::string> Members(std::string_view path) const;
+  /// Any setting, as JSON text.
+  std::string Json(std::string_view path) const;
 
  private:
   class Impl;

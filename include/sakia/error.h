@@ -13,6 +13,8 @@ namespace sakia {
 enum class ErrorKind : uint8_t {
   kOther,
   kConfig,              ///< A wrong flag or setting.
+  kBadStreamMap,        ///< A wrong entry of `stream_maps`.
+  kFailedExpression,    ///< An expression of a stream map failed on a record.
   kRecordBeforeSchema,  ///< A RECORD of a stream that has had no SCHEMA.
   kMissingKeyProperty,  ///< A record lacks one of its stream's key properties.
   kInvalidRecord,       ///< A record breaks its schema, or holds a value that cannot be stored.

@@ -38,6 +38,7 @@ int ExitCode(const arrow::Status& status) {
   if (status.ok()) return 0;
   switch (KindOf(status)) {
     case ErrorKind::kConfig:
+    case ErrorKind::kBadStreamMap:
       return 2;
     case ErrorKind::kTemporary:
       return 75;

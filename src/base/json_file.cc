@@ -10,7 +10,7 @@
 
 namespace sakia {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 arrow::Result<Json> ParseJsonObject(const std::string& text, std::string_view source) {
   try {

@@ -12,9 +12,10 @@
 namespace sakia {
 
 /// `source` names the text in errors.
-arrow::Result<nlohmann::json> ParseJsonObject(const std::string& text, std::string_view source);
+arrow::Result<nlohmann::ordered_json> ParseJsonObject(const std::string& text,
+                                                      std::string_view source);
 
 /// The file that a `--config` flag names.
-arrow::Result<nlohmann::json> ReadJsonObject(const std::filesystem::path& file);
+arrow::Result<nlohmann::ordered_json> ReadJsonObject(const std::filesystem::path& file);
 
 }  // namespace sakia

@@ -1,20 +1,20 @@
-// The command line that every target has.
+#include "sakia/cli.h"
 
 #include <algorithm>
 #include <csignal>
-#include <cstdlib>
+#include <cstdio>
 #include <format>
 
 #include <CLI/CLI.hpp>
 #include <arrow/util/io_util.h>
-#include <arrow/util/string.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "base/allocator.h"
+#include "base/guard.h"
 #include "sakia/error.h"
 #include "sakia/log.h"
-#include "sakia/target.h"
+#include "singer/settings/environment.h"
 
 namespace sakia {
 namespace {
@@ -41,10 +41,17 @@ class StopOnSignal {
 };
 
 void StartLog(const std::string& name) {
-  std::string variable = arrow::internal::AsciiToUpper(name) + "_LOGLEVEL";
-  std::ranges::replace(variable, '-', '_');
-  ConfigureLog(name, arrow::internal::GetEnvVar(variable).ValueOr(
-                         arrow::internal::GetEnvVar("LOGLEVEL").ValueOr("")));
+  ConfigureLog(name, arrow::internal::GetEnvVar(VariableName(name) + "_LOGLEVEL")
+                         .ValueOr(arrow::internal::GetEnvVar("LOGLEVEL").ValueOr("")));
+}
+
+arrow::Status PrintAbout(const TargetDefinition& definition, const std::string& format) {
+  const std::map<std::string, AboutFormat> formats = {{"text", AboutFormat::kText},
+                                                      {"json", AboutFormat::kJson},
+                                                      {"markdown", AboutFormat::kMarkdown}};
+  ARROW_ASSIGN_OR_RAISE(const std::string text, AboutText(definition, formats.at(format)));
+  std::fputs(text.c_str(), stdout);
+  return arrow::Status::OK();
 }
 
 arrow::Result<arrow::internal::FileDescriptor> OpenInput(const std::string& file) {
@@ -55,13 +62,11 @@ arrow::Result<arrow::internal::FileDescriptor> OpenInput(const std::string& file
                "': ", std::system_category().message(errno));
 }
 
-arrow::Result<Target::Ending> Run(const TargetDefinition& definition,
-                                  const std::vector<std::filesystem::path>& config_files,
+arrow::Result<Target::Ending> Run(const TargetDefinition& definition, ConfigSources sources,
                                   const std::string& input_file) {
-  if (std::ranges::count(config_files, "ENV") > 0) {
-    return Error(ErrorKind::kConfig, "--config ENV is not supported; name a JSON file");
-  }
-  ARROW_ASSIGN_OR_RAISE(Config config, Config::FromFiles(config_files, definition.settings_schema));
+  if (std::erase(sources.files, "ENV") > 0) sources.environment_of = definition.name;
+  ARROW_ASSIGN_OR_RAISE(Config config, Config::Load(sources, definition.settings_schema));
+  StartLog(definition.name);  // Again, since `.env` may have set the level.
   ARROW_ASSIGN_OR_RAISE(const arrow::internal::FileDescriptor input, OpenInput(input_file));
   ARROW_ASSIGN_OR_RAISE(const std::unique_ptr<Target> target, definition.make(std::move(config)));
   const StopOnSignal stop_on_signal(*target);
@@ -73,21 +78,27 @@ arrow::Result<Target::Ending> Run(const TargetDefinition& definition,
 int RunTargetCli(const TargetDefinition& definition, const std::string& command,
                  std::vector<std::string> arguments) {
   TuneAllocator();
-  std::vector<std::filesystem::path> config_files;
+  ConfigSources sources;
+  bool about = false;
+  std::string about_format = "text";
   std::string input_file = "-";
   CLI::App app(definition.description, command);
   app.set_help_flag("--help", "Print this help and exit");
-  app.set_version_flag("--version", std::format("{} v{}", definition.name, definition.version),
-                       "Print the version and exit");
-  app.add_option("--config", config_files, "A JSON file of settings; later files win")
+  app.set_version_flag("--version", VersionText(definition), "Print the version and exit");
+  app.add_option("--config", sources.files,
+                 "A JSON file of settings, or ENV for variables and ./.env; may be repeated")
       ->type_name("FILE")
       ->allow_extra_args(false);
   app.add_option("--input", input_file, "Read messages from this file instead of stdin")
       ->type_name("FILE");
+  app.add_flag("--about", about, "Describe the target and its settings, and exit");
+  app.add_option("--format", about_format, "The format of --about")
+      ->transform(CLI::IsMember({"text", "json", "markdown"}, CLI::ignore_case));
   app.get_formatter()->enable_footer_formatting(false);
   app.footer(std::format(
       "Examples:\n  tap-mysql --config tap.json | {0} --config target.json > state.jsonl\n"
-      "  {0} --config common.json --config prod.json --input messages.jsonl",
+      "  {0} --config common.json --config prod.json --input messages.jsonl\n"
+      "  {0} --about --format markdown",
       command));
   try {
     std::ranges::reverse(arguments);
@@ -97,7 +108,11 @@ int RunTargetCli(const TargetDefinition& definition, const std::string& command,
   }
 
   StartLog(definition.name);
-  const arrow::Result<Target::Ending> ending = Run(definition, config_files, input_file);
+  const arrow::Result<Target::Ending> ending = Guard([&]() -> arrow::Result<Target::Ending> {
+    if (!about) return Run(definition, sources, input_file);
+    ARROW_RETURN_NOT_OK(PrintAbout(definition, about_format));
+    return Target::Ending::kEndOfInput;
+  });
   if (!ending.ok()) Log(LogLevel::kCritical, ending.status().message());
   if (ending.ok() && *ending == Target::Ending::kStopped) {
     Log(LogLevel::kWarning, "stopped by a signal before the end of the input");

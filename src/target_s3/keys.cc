@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kHourUnit = 3;
 
 /// In the order of `kDateUnits`. Microseconds are not padded, as in the keys of target-s3.
-std::array<std::string, kDateUnits.size()> DateParts(Batch::Time time) {
+std::array<std::string, kDateUnits.size()> DateParts(Time time) {
   const auto second = std::chrono::floor<std::chrono::seconds>(time);
   return {std::format("{:%Y}", second),           std::format("{:%m}", second),
           std::format("{:%d}", second),           std::format("{:%H}", second),
@@ -21,12 +21,13 @@ std::array<std::string, kDateUnits.size()> DateParts(Batch::Time time) {
 
 }  // namespace
 
-BatchKeys KeyNamer::Next(const std::string& stream, Batch::Time start_time) {
+BatchKeys KeyNamer::Next(const std::string& stream, const Batch& batch) {
   const std::string& name = options_.name_override.empty() ? stream : options_.name_override;
-  const auto date = DateParts(start_time);
+  const auto date = DateParts(batch.start_time());
 
   std::string folders = WholeStream(name) + '/';
   for (const std::string& partition : options_.partitions) folders += partition + '/';
+  folders += batch.partition();
   for (size_t unit = 0; unit < options_.folder_date_units; ++unit) {
     if (options_.named_date_folders) folders += std::format("{}=", kDateUnits[unit]);
     folders += date[unit] + '/';
@@ -36,7 +37,7 @@ BatchKeys KeyNamer::Next(const std::string& stream, Batch::Time start_time) {
   for (size_t unit = 0; unit < options_.name_date_units; ++unit) {
     leaf += (unit == kHourUnit ? "-" : "") + date[unit];
   }
-  leaf += std::format("-part-{:05}", ++batch_counts_[name]);
+  if (batch.size() > 0) leaf += std::format("-part-{:05}", ++batch_counts_[name]);
   const std::string unique_leaf = leaf + '-' + NewUuid();
 
   return {

@@ -39,7 +39,8 @@ class KeyNamer {
   KeyNamer(KeyOptions options, std::string extension)
       : options_(std::move(options)), extension_(std::move(extension)) {}
 
-  BatchKeys Next(const std::string& stream, Batch::Time start_time);
+  /// A batch that has only rejects takes no number.
+  BatchKeys Next(const std::string& stream, const Batch& batch);
 
   /// The key of a stream that is written as one object.
   std::string WholeStream(const std::string& stream) const;

@@ -19,14 +19,11 @@ constexpr FormatOptions kRejectsFormat{.format = Format::kJsonLines, .codec = Co
 
 /// What the sinks of one run share.
 struct Destination {
-  arrow::Result<PendingObject> Create(const std::string& key, const FormatOptions& format) const {
-    return PendingObject::Create(*store, key, format, settings.store.write);
-  }
-
   /// Writes all of an object, which then only waits for its commit.
-  arrow::Result<PendingObject> Encode(const std::string& key, const FormatOptions& format,
-                                      Rows& rows) {
-    ARROW_ASSIGN_OR_RAISE(PendingObject object, Create(key, format));
+  arrow::Result<PendingObject> Encode(Store& place, const std::string& key,
+                                      const FormatOptions& format, Rows& rows) {
+    ARROW_ASSIGN_OR_RAISE(PendingObject object,
+                          PendingObject::Create(place, key, format, settings.store.write));
     encoders.acquire();
     const std::shared_ptr<void> release(nullptr, [this](void*) { encoders.release(); });
     ARROW_RETURN_NOT_OK(object.Write(rows));
@@ -36,6 +33,7 @@ struct Destination {
 
   ObjectSettings settings;
   std::shared_ptr<Store> store;
+  std::shared_ptr<Store> rejects_store;
   KeyNamer keys;
   /// Many batches wait for the store at once, but encoding more than one per core only costs
   /// memory.
@@ -56,36 +54,47 @@ class ObjectSink : public Sink {
       : Sink(std::move(stream), destination.settings.sink), destination_(destination) {}
 
   arrow::Status Setup() override {
-    return InContext("the stream's name cannot be part of a key", CheckKey(stream().name));
+    const std::string& name = stream().name;
+    if (name == "_rejects" || name.starts_with("_rejects/")) {
+      return arrow::Status::Invalid(
+          "that folder is kept for rejects; give the stream an __alias__");
+    }
+    for (const PartitionField& field : destination_.settings.partition_fields) {
+      if (stream().schema["properties"][field.name].exists()) continue;
+      Log(LogLevel::kWarning, "stream '" + name + "': partition_by_field names '" + field.name +
+                                  "', which the SCHEMA does not declare");
+    }
+    return InContext("the stream's name cannot be part of a key", CheckKey(name));
   }
 
   arrow::Status SealBatch(Batch& batch) override {
-    batch.context = destination_.keys.Next(stream().name, batch.start_time());
+    batch.context = destination_.keys.Next(stream().name, batch);
     return arrow::Status::OK();
   }
 
-  arrow::Status ProcessBatch(Batch& batch) override {
-    const auto& keys = std::any_cast<const BatchKeys&>(batch.context);
-    // Rejects go first, so that no changed value is ever stored without its original.
-    if (batch.reject_count() > 0) ARROW_RETURN_NOT_OK(WriteRejects(keys.rejects, batch.rejects()));
-    return WriteData(keys.data, batch);
+  arrow::Status ProcessRejects(Batch& batch) override {
+    ARROW_ASSIGN_OR_RAISE(PendingObject object,
+                          destination_.Encode(*destination_.rejects_store, KeysOf(batch).rejects,
+                                              kRejectsFormat, batch.rejects()));
+    return object.Commit().status();
   }
 
- protected:
-  virtual arrow::Status WriteData(const std::string& key, Rows& rows) {
-    ARROW_ASSIGN_OR_RAISE(PendingObject object,
-                          destination_.Encode(key, destination_.settings.format, rows));
+  arrow::Status ProcessBatch(Batch& batch) override {
+    const std::string& key = KeysOf(batch).data;
+    ARROW_ASSIGN_OR_RAISE(
+        PendingObject object,
+        destination_.Encode(*destination_.store, key, destination_.settings.format, batch));
     ARROW_RETURN_NOT_OK(Publish(object, *stream().tally));
     Log(LogLevel::kDebug, "wrote " + destination_.store->Url(key));
     return arrow::Status::OK();
   }
 
+ protected:
   Destination& destination_;
 
  private:
-  arrow::Status WriteRejects(const std::string& key, Rows& rejects) const {
-    ARROW_ASSIGN_OR_RAISE(PendingObject object, destination_.Encode(key, kRejectsFormat, rejects));
-    return object.Commit().status();
+  static const BatchKeys& KeysOf(const Batch& batch) {
+    return std::any_cast<const BatchKeys&>(batch.context);
   }
 };
 
@@ -101,17 +110,18 @@ class WholeStreamSink final : public ObjectSink {
   WholeStreamSink(Stream stream, Destination& destination, WholeStream& whole)
       : ObjectSink(std::move(stream), destination), whole_(whole) {}
 
- protected:
-  arrow::Status WriteData(const std::string& /*key*/, Rows& rows) override {
+  arrow::Status ProcessBatch(Batch& batch) override {
     if (!whole_.object) {
       // The key gets no extension, so text is compressed only where the stream's name says so.
       FormatOptions format = destination_.settings.format;
       if (!stream().name.ends_with(format.codec_extension())) format.codec = Codec::kNone;
       const std::string key = destination_.keys.WholeStream(stream().name);
-      ARROW_ASSIGN_OR_RAISE(whole_.object, destination_.Create(key, format));
+      ARROW_ASSIGN_OR_RAISE(whole_.object,
+                            PendingObject::Create(*destination_.store, key, format,
+                                                  destination_.settings.store.write));
       whole_.tally = stream().tally;
     }
-    return InContext("use_raw_stream_name", whole_.object->Write(rows));
+    return InContext("use_raw_stream_name", whole_.object->Write(batch));
   }
 
  private:
@@ -125,12 +135,20 @@ class ObjectTarget final : public Target {
     auto store = OpenStore(settings.store.location, settings.store.options);
     ARROW_RETURN_NOT_OK(InContext(config.Has("destination") ? "destination" : "cloud_provider.aws",
                                   store.status()));
-    return std::make_unique<ObjectTarget>(std::move(config), settings, *std::move(store));
+    auto rejects_store = settings.rejects_location.empty()
+                             ? store
+                             : OpenStore(settings.rejects_location, settings.store.options);
+    ARROW_RETURN_NOT_OK(InContext("rejects_destination", rejects_store.status()));
+    return std::make_unique<ObjectTarget>(std::move(config), settings, *store, *rejects_store);
   }
 
-  ObjectTarget(Config config, const ObjectSettings& settings, std::shared_ptr<Store> store)
+  ObjectTarget(Config config, const ObjectSettings& settings, std::shared_ptr<Store> store,
+               std::shared_ptr<Store> rejects_store)
       : Target(std::move(config), settings.target),
-        destination_{settings, std::move(store), {settings.keys, settings.format.extension()}} {}
+        destination_{settings,
+                     std::move(store),
+                     std::move(rejects_store),
+                     {settings.keys, settings.format.extension()}} {}
 
   arrow::Result<std::unique_ptr<Sink>> CreateSink(Stream stream) override {
     if (!destination_.settings.object_per_stream) {

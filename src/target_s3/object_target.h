@@ -1,7 +1,7 @@
 // The Singer target that writes objects.
 #pragma once
 
-#include "sakia/target.h"
+#include "sakia/cli.h"
 
 namespace sakia {
 

@@ -68,6 +68,19 @@ arrow::Result<KeyOptions> ReadKeyOptions(const Config& config) {
   return keys;
 }
 
+arrow::Result<std::vector<PartitionField>> ReadPartitionFields(const Config& config) {
+  std::vector<PartitionField> fields;
+  for (const std::string& text : config.Strings("partition_by_field")) {
+    arrow::Result<PartitionField> field = PartitionField::Read(text);
+    if (config.Boolean("use_raw_stream_name")) {
+      field = arrow::Status::Invalid("use_raw_stream_name asks for one object per stream");
+    }
+    ARROW_RETURN_NOT_OK(Blame("partition_by_field", field.status()));
+    fields.push_back(*std::move(field));
+  }
+  return fields;
+}
+
 Undeclared ReadUndeclared(const Config& config) {
   if (config.Boolean("format.format_parquet.get_schema_from_tap")) return Undeclared::kReject;
   return config.Boolean("format.format_parquet.validate") ? Undeclared::kKeepFirstType
@@ -76,17 +89,16 @@ Undeclared ReadUndeclared(const Config& config) {
 
 SinkOptions ReadSinkOptions(const Config& config, RowForm form) {
   const bool by_common_name = config.Has("batch_size_rows") && !config.Has("max_batch_size");
-  return {
-      .form = form,
-      .max_size = config.Integer(by_common_name ? "batch_size_rows" : "max_batch_size").value_or(0),
-      .max_bytes = config.Integer("max_batch_bytes").value_or(INT64_MAX),
-      .datetime_error_treatment =
-          Choose<DatetimeErrorTreatment>(config, "datetime_error_treatment",
-                                         {{"null", DatetimeErrorTreatment::kNull},
-                                          {"max", DatetimeErrorTreatment::kMax},
-                                          {"error", DatetimeErrorTreatment::kError}}),
-      .undeclared = ReadUndeclared(config),
-      .write_time_column = config.Boolean("include_process_date") ? "_PROCESS_DATE" : ""};
+  return {.form = form,
+          .max_size = config.Integer(by_common_name ? "batch_size_rows" : "max_batch_size"),
+          .max_bytes = config.Integer("max_batch_bytes").value_or(INT64_MAX),
+          .datetime_error_treatment =
+              Choose<DatetimeErrorTreatment>(config, "datetime_error_treatment",
+                                             {{"null", DatetimeErrorTreatment::kNull},
+                                              {"max", DatetimeErrorTreatment::kMax},
+                                              {"error", DatetimeErrorTreatment::kError}}),
+          .undeclared = ReadUndeclared(config),
+          .write_time_column = config.Boolean("include_process_date") ? "_PROCESS_DATE" : ""};
 }
 
 }  // namespace
@@ -97,15 +109,21 @@ std::string ObjectSettings::Schema() {
 }
 
 arrow::Result<ObjectSettings> ObjectSettings::Read(const Config& config) {
-  ObjectSettings settings{.object_per_stream = config.Boolean("use_raw_stream_name")};
+  ObjectSettings settings{.rejects_location = config.String("rejects_destination"),
+                          .object_per_stream = config.Boolean("use_raw_stream_name")};
   ARROW_ASSIGN_OR_RAISE(settings.store, StoreSettings::Read(config));
   ARROW_ASSIGN_OR_RAISE(settings.format, ReadFormat(config));
   ARROW_ASSIGN_OR_RAISE(settings.keys, ReadKeyOptions(config));
   settings.sink = ReadSinkOptions(config, settings.format.row_form());
+  ARROW_ASSIGN_OR_RAISE(settings.partition_fields, ReadPartitionFields(config));
+  if (!settings.partition_fields.empty()) {
+    settings.sink.partitioner = MakePartitioner(settings.partition_fields);
+  }
   settings.sink.concurrent_batches = !settings.object_per_stream;
   settings.target = {
       .max_batch_age = std::chrono::minutes(1) * config.Number("max_batch_age").value_or(0),
-      .durable_at_finish = settings.object_per_stream};
+      .durable_at_finish = settings.object_per_stream,
+      .batch_stores = settings.store.options};
   if (const std::string method = config.String("load_method"); method != "append-only") {
     Log(LogLevel::kWarning,
         std::format("load_method '{}' has no effect: objects are added and never deleted", method));

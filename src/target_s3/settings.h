@@ -2,12 +2,14 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include <arrow/result.h>
 
 #include "sakia/config.h"
 #include "sakia/target.h"
 #include "target_s3/keys.h"
+#include "target_s3/partitions.h"
 #include "target_s3/store_settings.h"
 
 namespace sakia {
@@ -20,6 +22,8 @@ struct ObjectSettings {
   StoreSettings store{};
   FormatOptions format{};
   KeyOptions keys{};
+  std::vector<PartitionField> partition_fields{};
+  std::string rejects_location{};  ///< Empty for that of the data.
   /// Each stream is one object, which only a complete run publishes.
   bool object_per_stream = false;
   SinkOptions sink{};

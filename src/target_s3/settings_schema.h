@@ -35,6 +35,12 @@ inline constexpr std::string_view kObjectSettingsProperties = R"(
   "partition_by": {
     "type": ["array", "null"], "items": {"type": ["string"]},
     "description": "Fixed folders after the stream's name."},
+  "partition_by_field": {
+    "type": ["array", "null"], "items": {"type": ["string"]},
+    "description": "Hive folders from each record's values, such as country or created_at:day."},
+  "rejects_destination": {
+    "type": ["string", "null"], "minLength": 1,
+    "description": "Another location for the rejects, with the same sign-in and encryption."},
   "append_date_to_prefix": {
     "type": ["boolean", "null"], "default": true, "description": "Adds folders for the date."},
   "append_date_to_prefix_grain": {

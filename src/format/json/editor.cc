@@ -12,22 +12,36 @@ void JsonEditor::Start(const JsonValue& object) {
   values_.front().edited = true;
 }
 
-void JsonEditor::Set(const MemberName& name, const JsonValue& value) {
-  auto place = values_.end();
-  if (const JsonValue* old = object().Find(name.key())) {
-    place = values_.begin() + (old - values_.data());
-    place = values_.erase(place, place + old->span);
-  } else {
-    ++values_.front().size;
-  }
-  JsonValue& member = *values_.insert(place, &value, &value + value.span);
-  member.key_hash = name.key().hash;
-  member.key_data = name.key().name.data();
-  member.key_size = static_cast<uint32_t>(name.key().name.size());
-  member.raw_key_data = name.quoted().data();
-  member.raw_key_size = static_cast<uint32_t>(name.quoted().size());
+void JsonEditor::StartEmpty(const JsonValue& object) {
+  values_.assign(1, object);
+  values_.front().edited = true;
+  values_.front().size = 0;
+  values_.front().span = 1;
+  after_kept_ = &object + 1;
+}
+
+void JsonEditor::Set(const MemberLabel& name, const JsonValue& value) {
+  Label(Insert(Erase(name.key), value), name);
+}
+
+JsonEditor::Place JsonEditor::Erase(const JsonKey& name) {
+  const JsonValue* old = object().Find(name);
+  if (!old) return values_.end();
+  --values_.front().size;
+  values_.front().span -= old->span;
+  const auto start = values_.begin() + (old - values_.data());
+  const auto next = values_.erase(start, start + old->span);
+  if (next != values_.end()) next->edited = true;
+  return next;
+}
+
+void JsonEditor::Label(JsonValue& member, const MemberLabel& name) {
+  member.key_hash = name.key.hash;
+  member.key_data = name.key.name.data();
+  member.key_size = static_cast<uint32_t>(name.key.name.size());
+  member.raw_key_data = name.quoted.data();
+  member.raw_key_size = static_cast<uint32_t>(name.quoted.size());
   member.edited = true;
-  values_.front().span = static_cast<uint32_t>(values_.size());
 }
 
 }  // namespace sakia

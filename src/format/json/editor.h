@@ -1,4 +1,4 @@
-// Sets members of a parsed object, without spelling it out and parsing it again.
+// Changes the members of a parsed object, without spelling it out and parsing it again.
 #pragma once
 
 #include <string>
@@ -9,13 +9,21 @@
 
 namespace sakia {
 
-/// A name to set members by.
+/// A name to set members by. It borrows its text.
+struct MemberLabel {
+  JsonKey key;
+  std::string_view quoted;
+};
+
+/// Owns the text of a label.
 class MemberName {
  public:
   explicit MemberName(std::string_view name);
 
   JsonKey key() const { return {name_, hash_}; }
   std::string_view quoted() const { return quoted_; }
+  // NOLINTNEXTLINE(misc-explicit-constructor): as a string gives its view
+  operator MemberLabel() const { return {key(), quoted()}; }
 
  private:
   std::string name_;
@@ -23,18 +31,47 @@ class MemberName {
   uint64_t hash_;
 };
 
-/// Reusable. The edited object borrows from the original, and from each name and value set.
+/// Reusable. The edited object borrows from the original, and from each name and value set. Each
+/// change ends all references into `object()`.
 class JsonEditor {
  public:
   void Start(const JsonValue& object);
+  /// Starts with none of the object's members.
+  void StartEmpty(const JsonValue& object);
 
-  /// Replaces the member in its place, or appends it. Earlier references into `object()` lapse.
-  void Set(const MemberName& name, const JsonValue& value);
+  /// Appends a member of the original. As in `Append`, the caller sees to it that names differ.
+  void Keep(const JsonValue& member) {
+    JsonValue& kept = Insert(values_.end(), member);
+    // The text between two members is only theirs if they were neighbours.
+    kept.edited |= &member != after_kept_;
+    after_kept_ = &member + member.span;
+  }
+  void Append(const MemberLabel& name, const JsonValue& value) {
+    Label(Insert(values_.end(), value), name);
+  }
+
+  /// Replaces the member in its place, or appends it.
+  void Set(const MemberLabel& name, const JsonValue& value);
+  void Remove(const JsonKey& name) { Erase(name); }
 
   const JsonValue& object() const { return values_.front(); }
+  bool holds(const JsonValue& value) const { return &value == values_.data(); }
 
  private:
+  using Place = std::vector<JsonValue>::iterator;
+
+  JsonValue& Insert(Place place, const JsonValue& value) {
+    ++values_.front().size;
+    values_.front().span += value.span;
+    if (value.span == 1 && place == values_.end()) return values_.emplace_back(value);
+    return *values_.insert(place, &value, &value + value.span);
+  }
+  /// Where the member was, or the end.
+  Place Erase(const JsonKey& name);
+  static void Label(JsonValue& member, const MemberLabel& name);
+
   std::vector<JsonValue> values_;
+  const JsonValue* after_kept_ = nullptr;
 };
 
 }  // namespace sakia

@@ -1,8 +1,9 @@
 #include "singer/input/chunk_parser.h"
 
+#include <algorithm>
+#include <unordered_map>
 #include <utility>
 
-#include "format/decimal.h"
 #include "format/json/spelling.h"
 #include "format/rows/inference.h"
 #include "sakia/error.h"
@@ -25,13 +26,33 @@ Column ColumnForFirstValue(const JsonValue& member) {
   return column;
 }
 
+arrow::Result<BatchFiles> BatchFilesOf(const JsonValue& message) {
+  const Value encoding = Value(&message)["encoding"];
+  BatchFiles files{encoding["format"].Text(), encoding["compression"].Text(), {}};
+  if (files.format != "jsonl" && files.format != "parquet") {
+    return arrow::Status::Invalid("the BATCH's 'encoding.format' is not jsonl or parquet");
+  }
+  const JsonValue* manifest = message.Find("manifest", JsonKind::kArray);
+  if (!manifest) return arrow::Status::Invalid("the BATCH has no list at 'manifest'");
+  for (const JsonValue& url : *manifest) {
+    if (!url.is(JsonKind::kString)) return arrow::Status::Invalid("'manifest' must hold URLs");
+    files.urls.emplace_back(url.text());
+  }
+  return files;
+}
+
+bool IsRecordsOwnFault(const arrow::Status& failure) {
+  return KindOf(failure) == ErrorKind::kInvalidRecord ||
+         KindOf(failure) == ErrorKind::kMissingKeyProperty;
+}
+
 }  // namespace
 
 /// One call of Parse. Each `Read` returns false after it has set the obstacle.
 class ChunkParser::Pass {
  public:
   Pass(ChunkParser& parser, Instant read_time)
-      : parser_(parser), metadata_(parser.run_start_, read_time) {}
+      : parser_(parser), metadata_(parser.context_.run_start, read_time) {}
 
   ParsedLines Run(std::string_view lines) {
     out_.rows.Reserve(lines.size() + lines.size() / 4);
@@ -39,8 +60,13 @@ class ChunkParser::Pass {
     while (out_.bytes < lines.size()) {
       const std::string_view line =
           lines.substr(out_.bytes, lines.find('\n', out_.bytes) - out_.bytes);
-      if (!ReadLine(line)) break;
-      out_.bytes += line.size() + 1;
+      const size_t records_before = out_.records.size();
+      line_bytes_ = static_cast<uint32_t>(line.size() + 1);
+      if (!ReadLine(line)) {
+        out_.records.resize(records_before);
+        break;
+      }
+      out_.bytes += line_bytes_;
       ++out_.lines;
     }
     return std::move(out_);
@@ -48,22 +74,26 @@ class ChunkParser::Pass {
 
  private:
   bool ReadLine(std::string_view line) {
-    stream_name_ = nullptr;
+    stream_name_ = parser_.context_.records_of;
     const arrow::Result<const JsonValue*> parsed = parser_.json_.ParseInPlace(line);
     if (!parsed.ok()) return IsBlank(line) || Stop(parsed.status());
     const JsonValue& message = **parsed;
+    if (stream_name_) return ReadRecord(no_message_, &message);
     const JsonValue* type = message.Find(type_key_);
     if (!type || !type->is(JsonKind::kString)) {
       return Stop(arrow::Status::Invalid("not a Singer message: it has no 'type'"));
     }
     if (type->text() == "STATE") return ReadState(message);
     const JsonValue* stream = message.Find(stream_key_);
-    if (stream && stream->is(JsonKind::kString)) stream_name_ = stream;
-    if (type->text() == "RECORD") return HasStream(*type) && ReadRecord(message, line.size() + 1);
+    if (stream && stream->is(JsonKind::kString)) stream_name_ = stream->text();
+    if (type->text() == "RECORD") {
+      return HasStream(*type) && ReadRecord(message, message.Find(record_key_));
+    }
     if (type->text() == "SCHEMA") return HasStream(*type) && ReadSchema(message);
     if (type->text() == "ACTIVATE_VERSION") return HasStream(*type) && ReadActivateVersion(message);
+    if (type->text() == "BATCH") return HasStream(*type) && ReadBatch(message);
     return Stop(arrow::Status::Invalid("the message type ", Excerpt(*type),
-                                       " is not SCHEMA, RECORD, STATE or ACTIVATE_VERSION"));
+                                       " is not SCHEMA, RECORD, STATE, BATCH or ACTIVATE_VERSION"));
   }
 
   bool HasStream(const JsonValue& type) {
@@ -78,90 +108,130 @@ class ChunkParser::Pass {
   }
 
   bool ReadSchema(const JsonValue& message) {
-    const std::optional<uint32_t> stream = FindStream();
-    return (stream && out_.streams[*stream].plan->declaration().SameAs(message)) ||
-           Stop(ParsedLines::NewSchema{});
+    const InputPlan* input = FindPlan();
+    return (input && input->declaration->SameAs(message)) || Stop(ParsedLines::NewSchema{});
   }
 
   bool ReadActivateVersion(const JsonValue& message) {
-    const JsonValue* value = message.Find("version");
-    const std::optional<int64_t> version =
-        value && value->is_finite_number() ? Decimal(value->raw()).ToInt64() : std::nullopt;
-    if (!version)
+    const std::optional<int64_t> version = Value(&message)["version"].Integer();
+    if (!version) {
       return Stop(arrow::Status::Invalid("the ACTIVATE_VERSION has no integer 'version'"));
-    const std::optional<uint32_t> stream = FindStream();
-    if (!stream) return Stop(ParsedLines::Skippable{});
-    out_.events.emplace_back(out_.records.size(), ParsedLines::ActivateVersion{*stream, *version});
+    }
+    const InputPlan* input = FindPlan();
+    if (!input) return Stop(ParsedLines::Skippable{});
+    for (const InputPlan::Output& output : input->outputs) {
+      out_.events.emplace_back(out_.records.size(),
+                               ParsedLines::ActivateVersion{output.outlet, *version});
+    }
     return true;
   }
 
-  bool ReadRecord(const JsonValue& message, size_t input_bytes) {
-    const std::optional<uint32_t> stream = FindStream();
-    if (!stream) {
-      return Stop(Error(ErrorKind::kRecordBeforeSchema,
-                        "RECORD came before its SCHEMA; have the tap send SCHEMA first"));
-    }
-    const JsonValue* record = message.Find(record_key_);
+  bool ReadBatch(const JsonValue& message) {
+    if (!FindPlan()) return StopBeforeSchema("BATCH");
+    arrow::Result<BatchFiles> files = BatchFilesOf(message);
+    return files.ok() ? Stop(*std::move(files)) : Stop(files.status());
+  }
+
+  bool ReadRecord(const JsonValue& message, const JsonValue* record) {
+    const InputPlan* input = FindPlan();
+    if (!input) return StopBeforeSchema("RECORD");
     if (!record || !record->is(JsonKind::kObject)) {
       return Stop(arrow::Status::Invalid("the RECORD has no object at 'record'"));
     }
-    const StreamPlan& plan = *out_.streams[*stream].plan;
+    return std::ranges::all_of(input->outputs, [&](const InputPlan::Output& output) {
+      return Encode(output, message, *record);
+    });
+  }
+
+  bool Encode(const InputPlan::Output& output, const JsonValue& message, const JsonValue& record) {
+    const StreamPlan& plan = *output.plan;
     RecordScratch& scratch = parser_.scratch_;
     const size_t rows_before = out_.rows.size();
-    arrow::Status encoded = plan.Encode(message, *record, metadata_, scratch, out_.rows);
-    if (!encoded.ok()) return Stop(std::move(encoded));
-    for (const JsonValue* member : scratch.notes.undeclared) {
-      if (!ReadUndeclared(*stream, *member)) return false;
-    }
     const size_t rejects_before = out_.reject_tails.size();
-    for (const Remark& loss : scratch.notes.losses) {
-      plan.AppendRejectTail(*scratch.record, loss, out_.reject_tails);
+    const arrow::Status encoded = plan.Encode(message, record, metadata_, scratch, out_.rows);
+    if (!encoded.ok()) [[unlikely]] {
+      out_.rows.Truncate(rows_before);
+      if (!SetAside(plan, encoded)) return false;
+    } else if (!scratch.record) {
+      return true;
+    } else {
+      for (const JsonValue* member : scratch.notes.undeclared) {
+        if (!ReadUndeclared(output, *member)) return false;
+      }
+      for (const Remark& loss : scratch.notes.losses) {
+        plan.AppendLoss(scratch, loss, out_.reject_tails);
+      }
     }
-    out_.records.push_back({.stream = *stream,
+    out_.records.push_back({.outlet = static_cast<uint32_t>(output.outlet),
                             .line = out_.lines,
-                            .input_bytes = static_cast<uint32_t>(input_bytes),
-                            .row_bytes = static_cast<uint32_t>(out_.rows.size() - rows_before),
+                            .input_bytes = line_bytes_,
+                            .route_bytes = static_cast<uint32_t>(scratch.route.size()),
+                            .row_bytes = out_.rows.size() - rows_before,
                             .reject_bytes = out_.reject_tails.size() - rejects_before});
+    out_.rows.Append(scratch.route);
     return true;
   }
 
-  bool ReadUndeclared(uint32_t stream, const JsonValue& member) {
-    KeyIndex& reported = reported_undeclared_[stream];
-    if (const size_t before = reported.size(); reported.Add(member.key()) == before) {
-      out_.events.emplace_back(out_.records.size(), ParsedLines::UndeclaredProperty{
-                                                        stream, std::string(member.key().name)});
+  [[gnu::cold]] bool SetAside(const StreamPlan& plan, const arrow::Status& failure) {
+    const StreamOptions& options = plan.stream().options;
+    if (!IsRecordsOwnFault(failure)) return Stop(failure);
+    if (!options.reject_invalid) {
+      return Stop(failure.WithMessage(
+          failure.message(), ". Set on_invalid_record to \"reject\" to put such records aside",
+          options.validate ? ", or validate_records to false to skip the schema's checks" : ""));
     }
-    return !out_.streams[stream].plan->keeps_first_types() || member.is(JsonKind::kNull) ||
-           Stop(ParsedLines::NewColumn{ColumnForFirstValue(member)});
+    parser_.scratch_.route.clear();
+    plan.AppendInvalid(parser_.scratch_, failure, out_.reject_tails);
+    return true;
   }
 
-  /// The message's stream. One pass sticks to the plan that it found first.
-  std::optional<uint32_t> FindStream() {
-    const JsonKey name = JsonKey::Of(stream_name_->text());
-    if (const uint32_t known = stream_index_.Find(name); known != KeyIndex::kAbsent) return known;
-    std::optional<PlannedStream> planned = parser_.plans_.Find(name);
-    if (!planned) return std::nullopt;
-    out_.streams.push_back(*std::move(planned));
-    reported_undeclared_.emplace_back();
-    return stream_index_.Add(name);
+  bool ReadUndeclared(const InputPlan::Output& output, const JsonValue& member) {
+    const Flattener* flattener = output.plan->stream().flattener.get();
+    if (flattener && member.is(JsonKind::kNull) && flattener->IsLifted(member.key())) return true;
+    KeyIndex& reported = reported_undeclared_[output.outlet];
+    if (const size_t before = reported.size(); reported.Add(member.key()) == before) {
+      out_.events.emplace_back(
+          out_.records.size(),
+          ParsedLines::UndeclaredProperty{output.outlet, std::string(member.key().name)});
+    }
+    return !output.plan->keeps_first_types() || member.is(JsonKind::kNull) ||
+           Stop(ParsedLines::NewColumn{output.outlet, ColumnForFirstValue(member)});
+  }
+
+  /// That of the line's stream, or null. One pass sticks to the plan that it found first.
+  const InputPlan* FindPlan() {
+    const JsonKey name = JsonKey::Of(stream_name_.value_or(""));
+    if (const uint32_t known = plan_index_.Find(name); known != KeyIndex::kAbsent) {
+      return out_.plans[known].get();
+    }
+    InputPlan::Pointer plan = parser_.context_.plans.Find(name);
+    if (!plan) return nullptr;
+    plan_index_.Add(name);
+    return out_.plans.emplace_back(std::move(plan)).get();
+  }
+
+  bool StopBeforeSchema(std::string_view type) {
+    return Stop(Error(ErrorKind::kRecordBeforeSchema, type,
+                      " came before its SCHEMA; have the tap send SCHEMA first"));
   }
 
   [[gnu::cold]] bool Stop(decltype(ParsedLines::Obstacle::what) what) {
-    out_.obstacle = {std::nullopt, std::move(what)};
-    if (stream_name_) out_.obstacle->stream = stream_name_->text();
+    out_.obstacle = {std::optional<std::string>(stream_name_), std::move(what)};
     return false;
   }
 
   const JsonKey type_key_ = JsonKey::Of("type");
   const JsonKey stream_key_ = JsonKey::Of("stream");
   const JsonKey record_key_ = JsonKey::Of("record");
+  const JsonValue no_message_ = JsonValue::Scalar(JsonKind::kNull, "null");
 
   ChunkParser& parser_;
   const Metadata metadata_;
   ParsedLines out_;
-  KeyIndex stream_index_;
-  std::vector<KeyIndex> reported_undeclared_;
-  const JsonValue* stream_name_ = nullptr;
+  KeyIndex plan_index_;
+  std::unordered_map<size_t, KeyIndex> reported_undeclared_;
+  std::optional<std::string_view> stream_name_;
+  uint32_t line_bytes_ = 0;
 };
 
 ParsedLines ChunkParser::Parse(std::string_view lines, Instant read_time) {

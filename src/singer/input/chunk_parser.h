@@ -17,13 +17,15 @@
 
 namespace sakia {
 
-/// Lines count from 0 at the start of the parsed text, and `stream` indexes `streams`.
+/// Lines count from 0 at the start of the parsed text.
 struct ParsedLines {
+  /// Its row and then its route are in `rows`.
   struct Record {
-    uint32_t stream;
+    uint32_t outlet;
     uint32_t line;
     uint32_t input_bytes;
-    uint32_t row_bytes;
+    uint32_t route_bytes;
+    size_t row_bytes;  ///< 0 for a record that goes to the rejects.
     size_t reject_bytes;
   };
 
@@ -31,11 +33,11 @@ struct ParsedLines {
     std::string value;
   };
   struct ActivateVersion {
-    uint32_t stream;
+    size_t outlet;
     int64_t version;
   };
   struct UndeclaredProperty {
-    uint32_t stream;
+    size_t outlet;
     std::string name;
   };
   struct Event {
@@ -47,17 +49,19 @@ struct ParsedLines {
   struct NewSchema {};
   /// The first value of an undeclared property that needs a column.
   struct NewColumn {
+    size_t outlet;
     Column column;
   };
   /// ACTIVATE_VERSION for a stream that has no plan.
   struct Skippable {};
-  /// Why parsing stopped at a line: it is wrong, or it takes a plan that is not there yet.
+  /// Why parsing stopped at a line: it is wrong, or it takes a plan that is not there yet, or it
+  /// stands for the rows of some files.
   struct Obstacle {
     std::optional<std::string> stream;
-    std::variant<arrow::Status, NewSchema, NewColumn, Skippable> what;
+    std::variant<arrow::Status, NewSchema, NewColumn, Skippable, BatchFiles> what;
   };
 
-  std::vector<PlannedStream> streams;
+  std::vector<InputPlan::Pointer> plans;  ///< Those that were used.
   std::vector<Record> records;
   ByteBuffer rows;
   ByteBuffer reject_tails;
@@ -72,7 +76,14 @@ struct ParsedLines {
 /// One thread's parser.
 class ChunkParser {
  public:
-  ChunkParser(const PlanTable& plans, Instant run_start) : plans_(plans), run_start_(run_start) {}
+  struct Context {
+    const PlanTable& plans;
+    Instant run_start;
+    /// If set, each line is a bare record of this stream, not a message.
+    std::optional<std::string> records_of{};
+  };
+
+  explicit ChunkParser(Context context) : context_(std::move(context)) {}
 
   /// `lines` is a Chunk's text, from any line on.
   ParsedLines Parse(std::string_view lines, Instant read_time);
@@ -80,8 +91,7 @@ class ChunkParser {
  private:
   class Pass;
 
-  const PlanTable& plans_;
-  const Instant run_start_;
+  const Context context_;
   JsonParser json_;
   RecordScratch scratch_;
 };

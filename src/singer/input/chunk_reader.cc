@@ -1,15 +1,9 @@
 #include "singer/input/chunk_reader.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
 #include <cstring>
-#include <system_error>
 #include <utility>
-
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
 
 #include "format/json/parser.h"
 
@@ -18,18 +12,11 @@ namespace {
 
 /// Small enough to stay in a core's cache from the read to the parse.
 constexpr size_t kChunkBytes = size_t{512} << 10;
-constexpr int kPipeBytes = 1 << 20;
 constexpr int kIdlePollMillis = 25;
 /// How long lines wait for more to join them, so that a slow tap does not cost a chunk per line.
 constexpr std::chrono::milliseconds kLinger(2);
 
 }  // namespace
-
-ChunkReader::ChunkReader(int fd, std::function<bool()> should_stop)
-    : fd_(fd), should_stop_(std::move(should_stop)) {
-  // Lets the tap run further ahead. It fails harmlessly on anything but a pipe.
-  fcntl(fd_, F_SETPIPE_SZ, kPipeBytes);
-}
 
 arrow::Result<std::optional<Chunk>> ChunkReader::Next() {
   using Clock = std::chrono::steady_clock;
@@ -61,18 +48,13 @@ arrow::Result<std::optional<Chunk>> ChunkReader::Next() {
 }
 
 arrow::Result<size_t> ChunkReader::ReadSome(ByteBuffer& text, int timeout_millis) {
-  pollfd input{.fd = fd_, .events = POLLIN, .revents = 0};
-  if (poll(&input, 1, timeout_millis) <= 0) return 0;
   const size_t wanted = kChunkBytes - text.size() % kChunkBytes;
-  const ssize_t count = read(fd_, text.Reserve(wanted), wanted);
-  if (count < 0) {
-    if (errno == EINTR || errno == EAGAIN) return 0;
-    return arrow::Status::IOError("cannot read the input: ", std::system_category().message(errno));
-  }
+  ARROW_ASSIGN_OR_RAISE(const std::optional<size_t> count,
+                        source_.Read({text.Reserve(wanted), wanted}, timeout_millis));
   // The signal that stops us may have ended the tap too, in the middle of a line.
   reached_end_ = count == 0 && !should_stop_();
-  text.Advance(count);
-  return count;
+  text.Advance(count.value_or(0));
+  return count.value_or(0);
 }
 
 Chunk ChunkReader::Cut(ByteBuffer text, size_t whole_bytes) {

@@ -1,4 +1,4 @@
-// Cuts a file or a pipe into chunks of whole lines.
+// Cuts the input into chunks of whole lines.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +10,7 @@
 
 #include "base/byte_buffer.h"
 #include "format/temporal.h"
+#include "singer/input/byte_source.h"
 
 namespace sakia {
 
@@ -26,7 +27,8 @@ class ChunkReader {
   static constexpr size_t kMaxLineBytes = size_t{256} << 20;
 
   /// `should_stop` is asked many times a second, even while the input is silent.
-  ChunkReader(int fd, std::function<bool()> should_stop);
+  ChunkReader(ByteSource& source, std::function<bool()> should_stop)
+      : source_(source), should_stop_(std::move(should_stop)) {}
 
   /// Waits for at least one line, but only briefly for more. Nothing at the end, or once stopped.
   /// An error is about the line after those returned.
@@ -40,7 +42,7 @@ class ChunkReader {
   arrow::Result<size_t> ReadSome(ByteBuffer& text, int timeout_millis);
   Chunk Cut(ByteBuffer text, size_t whole_bytes);
 
-  const int fd_;
+  ByteSource& source_;
   const std::function<bool()> should_stop_;
   ByteBuffer partial_line_;
   Instant last_read_time_{};

@@ -12,13 +12,13 @@ constexpr size_t kBytesPerSlot = size_t{2} << 20;
 
 }  // namespace
 
-ParseAhead::ParseAhead(int fd, const std::atomic<bool>& stop, const PlanTable& plans,
-                       Instant run_start)
+ParseAhead::ParseAhead(ByteSource& source, const std::atomic<bool>& stop,
+                       const ChunkParser::Context& context)
     : max_slots_(4 * static_cast<size_t>(UsableCores())),
-      reader_(fd, [this, &stop] { return stop || closing_; }),
+      reader_(source, [this, &stop] { return stop || closing_; }),
       workers_(UsableCores()) {
   for (int i = 0; i < UsableCores(); ++i) {
-    workers_.Submit([this, &plans, run_start] { Work(ChunkParser(plans, run_start)); });
+    workers_.Submit([this, context] { Work(context); });
   }
 }
 
@@ -29,7 +29,8 @@ ParseAhead::~ParseAhead() {
 }
 
 // Each worker parses the chunk that it has read itself, while that is still in its cache.
-void ParseAhead::Work(ChunkParser parser) {
+void ParseAhead::Work(const ChunkParser::Context& context) {
+  ChunkParser parser(context);
   while (true) {
     std::unique_lock reading(reader_mutex_);
     Slot* slot = WaitForSlot();

@@ -22,7 +22,8 @@ struct ParsedChunk {
 
 class ParseAhead {
  public:
-  ParseAhead(int fd, const std::atomic<bool>& stop, const PlanTable& plans, Instant run_start);
+  ParseAhead(ByteSource& source, const std::atomic<bool>& stop,
+             const ChunkParser::Context& context);
   ~ParseAhead();
 
   /// Nothing if the deadline or the end comes first. Call it from one thread.
@@ -40,7 +41,7 @@ class ParseAhead {
     arrow::Result<std::optional<ParsedChunk>> content = std::optional<ParsedChunk>();
   };
 
-  void Work(ChunkParser parser);
+  void Work(const ChunkParser::Context& context);
   /// Null when there is nothing more to read.
   Slot* WaitForSlot();
   void Fill(Slot& slot, arrow::Result<std::optional<ParsedChunk>> content);

@@ -1,9 +1,10 @@
-// Each stream's current plan. The run writes it in input order; parsers read it ahead of that.
+// Each input stream's current plan. The run writes it in input order; parsers read it ahead of
+// that.
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <mutex>
-#include <optional>
 #include <shared_mutex>
 #include <vector>
 
@@ -12,39 +13,47 @@
 
 namespace sakia {
 
-struct PlannedStream {
-  size_t number;  ///< Streams count from 0, in the order of their first SCHEMA.
-  StreamPlan::Pointer plan;
+struct InputPlan {
+  using Pointer = std::shared_ptr<const InputPlan>;
+  struct Output {
+    size_t outlet;  ///< Its number in the Batcher.
+    StreamPlan::Pointer plan;
+  };
+
+  std::shared_ptr<const Declaration> declaration;
+  std::vector<Output> outputs{};  ///< None for a stream that is dropped.
 };
 
 class PlanTable {
  public:
-  std::optional<PlannedStream> Find(const JsonKey& stream) const {
+  /// Null before the stream's first SCHEMA.
+  InputPlan::Pointer Find(const JsonKey& stream) const {
     std::shared_lock lock(mutex_);
     const uint32_t number = numbers_.Find(stream);
-    if (number == KeyIndex::kAbsent) return std::nullopt;
-    return PlannedStream{number, plans_[number]};
+    return number == KeyIndex::kAbsent ? nullptr : plans_[number];
   }
 
-  /// Returns the stream's number.
-  size_t Set(StreamPlan::Pointer plan) {
+  size_t size() const {
+    std::shared_lock lock(mutex_);
+    return plans_.size();
+  }
+
+  void Set(InputPlan plan) {
     std::unique_lock lock(mutex_);
-    const uint32_t number = numbers_.Add(JsonKey::Of(plan->declaration().stream));
+    const uint32_t number = numbers_.Add(JsonKey::Of(plan.declaration->stream));
     plans_.resize(numbers_.size());
-    plans_[number] = std::move(plan);
-    return number;
+    plans_[number] = std::make_shared<InputPlan>(std::move(plan));
   }
 
   /// Whether no other SCHEMA has taken effect for the stream since this was found.
-  bool IsCurrent(const PlannedStream& found) const {
-    std::shared_lock lock(mutex_);
-    return &plans_[found.number]->declaration() == &found.plan->declaration();
+  bool IsCurrent(const InputPlan& found) const {
+    return Find(JsonKey::Of(found.declaration->stream))->declaration == found.declaration;
   }
 
  private:
   mutable std::shared_mutex mutex_;
   KeyIndex numbers_;
-  std::vector<StreamPlan::Pointer> plans_;
+  std::vector<InputPlan::Pointer> plans_;
 };
 
 }  // namespace sakia

@@ -10,68 +10,100 @@
 namespace sakia {
 namespace {
 
-/// Enough closed batches to keep every core encoding while the next ones are parsed.
-constexpr int64_t kInFlightBytesPerCore = int64_t{12} << 20;
-
-int Parallelism(const TargetOptions& options) {
-  return options.max_parallelism > 0 ? options.max_parallelism : std::max(8, 2 * UsableCores());
-}
+constexpr int64_t kDefaultBatchSize = 10'000;
+/// What an open batch costs beside its rows; it bounds the number of live partitions.
+constexpr int64_t kOpenBatchBytes = 1024;
 
 }  // namespace
 
-std::string StreamLabel(std::string_view name) { return std::format("stream '{}'", name); }
+Batcher::Batcher(Target& target, Delivery& delivery)
+    : target_(target),
+      delivery_(delivery),
+      max_open_bytes_(target.config().Integer("max_memory_mb").value_or(0) << 20) {}
 
-Batcher::Batcher(const TargetOptions& options, int64_t max_open_bytes, int state_fd)
-    : durable_at_finish_(options.durable_at_finish),
-      max_open_bytes_(max_open_bytes),
-      in_flight_(kInFlightBytesPerCore * std::max(2, UsableCores())),
-      gate_(state_fd),
-      drainer_(Parallelism(options)) {}
-
-void Batcher::SetSink(size_t stream, std::shared_ptr<Sink> sink) {
-  if (stream == streams_.size()) streams_.emplace_back();
-  streams_[stream].quoted_name = QuoteJson(sink->stream().name);
-  streams_[stream].sink = std::move(sink);
+size_t Batcher::AddOutlet() {
+  outlets_.emplace_back();
+  return outlets_.size() - 1;
 }
 
-void Batcher::SetPlan(size_t stream, StreamPlan::Pointer plan) {
-  streams_[stream].plan = std::move(plan);
+void Batcher::Connect(size_t outlet, std::shared_ptr<Sink> sink, StreamPlan::Pointer plan) {
+  Outlet& connected = outlets_[outlet];
+  connected.plan = std::move(plan);
+  connected.quoted_name = QuoteJson(sink->stream().name);
+  connected.max_size = sink->options().max_size.value_or(
+      target_.config().Integer("batch_size_rows").value_or(kDefaultBatchSize));
+  connected.max_bytes = sink->options().max_bytes;
+  has_eager_sinks_ |= sink->options().eager;
+  connected.sinks[""] = std::move(sink);
 }
 
-arrow::Status Batcher::Retire(size_t stream) {
-  ARROW_RETURN_NOT_OK(Close(stream));
-  drainer_.Submit(stream, {[sink = std::move(streams_[stream].sink)] {
-                    return InContext(StreamLabel(sink->stream().name), sink->CleanUp());
-                  }});
+arrow::Status Batcher::Append(size_t outlet, const Row& row) {
+  Outlet& used = outlets_[outlet];
+  if (!used.last_used || used.last_used->route != row.route) {
+    ARROW_RETURN_NOT_OK(FindOrOpen(used, row));
+  }
+  OpenBatch& batch = *used.last_used;
+  batch.last_line = row.line;
+  batch.content.rows.Append(row.bytes);
+  const int64_t count = ++(row.bytes.empty() ? batch.set_aside : batch.content.size);
+  // A row of CSV, or one with added columns, can be far longer than its input.
+  const int64_t bytes =
+      std::max(row.input_bytes, std::ssize(row.bytes)) + AppendRejects(batch, row);
+  batch.input_bytes += row.input_bytes;
+  open_sizes_[batch.slot] += bytes;
+  open_bytes_ += bytes;
+
+  if (count >= used.max_size || batch.input_bytes >= used.max_bytes) return Close(batch);
+  while (open_bytes_ >= max_open_bytes_) {
+    ARROW_RETURN_NOT_OK(Close(*open_[std::ranges::max_element(open_sizes_) - open_sizes_.begin()]));
+  }
   return arrow::Status::OK();
 }
 
-arrow::Status Batcher::Append(size_t stream, const Row& row) {
-  LiveStream& live = streams_[stream];
-  if (!live.open) {
-    live.open = std::make_unique<OpenBatch>(OpenBatch{
-        .ticket = gate_.Open(), .first_line = row.line, .content = {.start_time = row.read_time}});
+arrow::Status Batcher::FindOrOpen(Outlet& outlet, const Row& row) {
+  auto found = outlet.open.find(row.route);
+  if (found == outlet.open.end()) {
+    auto sink = SinkFor(outlet, row.route);
+    if (!sink.ok()) {
+      const std::string& name = outlet.plan->stream().mapped.name;
+      return InContext(std::format("{}, line {}", StreamLabel(name), row.line), sink.status());
+    }
+    const bool is_partition = (*sink)->stream().route.empty();
+    OpenBatch batch{.outlet = outlet,
+                    .sink = *std::move(sink),
+                    .route = {},
+                    .ticket = delivery_.Announce(),
+                    .slot = open_.size(),
+                    .first_line = row.line,
+                    .content = {row.read_time, std::string(is_partition ? row.route : "")}};
+    found = outlet.open.emplace(row.route, std::move(batch)).first;
+    found->second.route = found->first;
+    open_.push_back(&found->second);
+    open_bytes_ += open_sizes_.emplace_back(kOpenBatchBytes);
   }
-  live.open->last_line = row.line;
-  live.open->content.rows.Append(row.bytes);
-  const int64_t size = ++live.open->content.size;
-  // A row of CSV, or one with added columns, can be far longer than its input.
-  const int64_t bytes = std::max(row.input_bytes, std::ssize(row.bytes)) + AppendRejects(live, row);
-  live.open->input_bytes += row.input_bytes;
-  live.open_bytes += bytes;
-  open_bytes_ += bytes;
-
-  const SinkOptions& options = live.sink->options();
-  if (size >= options.max_size || live.open->input_bytes >= options.max_bytes) return Close(stream);
-  if (open_bytes_ < max_open_bytes_) return arrow::Status::OK();
-  return Close(std::ranges::max_element(streams_, {}, &LiveStream::open_bytes) - streams_.begin());
+  outlet.last_used = &found->second;
+  return arrow::Status::OK();
 }
 
-int64_t Batcher::AppendRejects(LiveStream& live, const Row& row) {
+arrow::Result<std::shared_ptr<Sink>> Batcher::SinkFor(Outlet& outlet, std::string_view route) {
+  const std::shared_ptr<Sink>& own = outlet.sinks.at("");
+  if (!outlet.plan->stream().options.router) return own;
+  if (const auto known = outlet.sinks.find(route); known != outlet.sinks.end()) {
+    return known->second;
+  }
+  Stream stream = own->stream();
+  stream.route = route;
+  ARROW_ASSIGN_OR_RAISE(std::shared_ptr<Sink> sink, target_.AddSink(std::move(stream)));
+  outlet.sinks.emplace(route, sink);
+  return sink;
+}
+
+int64_t Batcher::AppendRejects(OpenBatch& batch, const Row& row) {
   if (row.reject_tails.empty()) return 0;
-  BatchContent& content = live.open->content;
+  BatchContent& content = batch.content;
   const size_t before = content.rejects.bytes();
-  const std::string head = std::format(R"({{"stream":{},"line":{},)", live.quoted_name, row.line);
+  const std::string head =
+      std::format(R"({{"stream":{},"line":{},)", batch.outlet.quoted_name, row.line);
   for (std::string_view tails = row.reject_tails; !tails.empty(); ++content.reject_count) {
     const size_t length = tails.find('\n') + 1;
     content.rejects.Append(head, tails.substr(0, length));
@@ -80,62 +112,54 @@ int64_t Batcher::AppendRejects(LiveStream& live, const Row& row) {
   return static_cast<int64_t>(content.rejects.bytes() - before);
 }
 
-arrow::Status Batcher::Close(size_t stream) {
-  LiveStream& live = streams_[stream];
-  const std::unique_ptr<OpenBatch> open = std::move(live.open);
-  if (!open) return arrow::Status::OK();
-  open_bytes_ -= std::exchange(live.open_bytes, 0);
+arrow::Status Batcher::Close(OpenBatch& batch) {
+  open_bytes_ -= open_sizes_[batch.slot];
+  open_sizes_[batch.slot] = open_sizes_.back();
+  open_[batch.slot] = open_.back();
+  open_[batch.slot]->slot = batch.slot;
+  open_sizes_.pop_back();
+  open_.pop_back();
 
-  std::shared_ptr<Batch> batch = MakeBatch(std::move(open->content), live.plan, in_flight_);
-  std::string place = std::format("{}, line {} to {}", StreamLabel(live.sink->stream().name),
-                                  open->first_line, open->last_line);
-  ARROW_RETURN_NOT_OK(InContext(place, live.sink->SealBatch(*batch)));
-  Receipt receipt{open->ticket, live.sink->stream().tally, batch->size(), batch->reject_count()};
-  Submit(stream, std::move(receipt), std::move(place),
-         {[sink = live.sink, batch = std::move(batch)] { return sink->ProcessBatch(*batch); },
-          live.sink->options().concurrent_batches});
-  in_flight_.WaitForRoom();
-  return status();
+  Outlet& outlet = batch.outlet;
+  outlet.last_used = nullptr;
+  const auto closed = outlet.open.extract(outlet.open.find(batch.route));
+  return delivery_.Send(batch.sink,
+                        MakeBatch(std::move(batch.content), outlet.plan, delivery_.in_flight()),
+                        batch.ticket, {batch.first_line, batch.last_line});
 }
 
-void Batcher::ActivateVersion(size_t stream, int64_t version) {
-  const std::shared_ptr<Sink>& sink = streams_[stream].sink;
-  Submit(stream, {gate_.Open(), sink->stream().tally}, StreamLabel(sink->stream().name),
-         {[sink, version] { return sink->ActivateVersion(version); }});
+void Batcher::Call(size_t outlet, const std::function<arrow::Status(Sink&)>& call) {
+  for (const auto& [route, sink] : outlets_[outlet].sinks) delivery_.Call(sink, call);
 }
 
-void Batcher::Submit(size_t stream, Receipt receipt, std::string place, Drainer::Job call) {
-  call.run = [this, receipt = std::move(receipt), place = std::move(place),
-              run = std::move(call.run)] {
-    ARROW_RETURN_NOT_OK(InContext(place, run()));
-    if (!durable_at_finish_) return Settle(receipt);
-    std::scoped_lock lock(held_mutex_);
-    held_.push_back(receipt);
-    return arrow::Status::OK();
-  };
-  drainer_.Submit(stream, std::move(call));
-}
-
-arrow::Status Batcher::Settle(const Receipt& receipt) {
-  receipt.tally->records += receipt.records;
-  receipt.tally->rejects += receipt.rejects;
-  return gate_.Settle(receipt.ticket);
-}
-
-arrow::Status Batcher::SettleHeld() {
-  // With the oldest last, only the newest state is printed.
-  std::ranges::sort(held_, std::greater(), &Receipt::ticket);
-  for (const Receipt& receipt : held_) ARROW_RETURN_NOT_OK(Settle(receipt));
+arrow::Status Batcher::Close(size_t outlet) {
+  auto& open = outlets_[outlet].open;
+  while (!open.empty()) ARROW_RETURN_NOT_OK(Close(open.begin()->second));
   return arrow::Status::OK();
 }
 
-arrow::Status Batcher::CloseAll() {
-  for (size_t stream = 0; stream < streams_.size(); ++stream) ARROW_RETURN_NOT_OK(Close(stream));
+arrow::Status Batcher::CloseWhere(const std::function<bool(const Sink&)>& test) {
+  for (size_t outlet = 0; outlet < outlets_.size(); ++outlet) {
+    if (!outlets_[outlet].open.empty() && test(SinkOf(outlet))) ARROW_RETURN_NOT_OK(Close(outlet));
+  }
+  return arrow::Status::OK();
+}
+
+arrow::Status Batcher::CloseEager() {
+  if (!has_eager_sinks_) return arrow::Status::OK();
+  return CloseWhere([](const Sink& sink) { return sink.options().eager; });
+}
+
+arrow::Status Batcher::Retire(size_t outlet) {
+  ARROW_RETURN_NOT_OK(Close(outlet));
+  for (auto& [route, sink] : std::exchange(outlets_[outlet].sinks, {})) {
+    delivery_.CleanUp(std::move(sink));
+  }
   return arrow::Status::OK();
 }
 
 arrow::Status Batcher::RetireAll() {
-  for (size_t stream = 0; stream < streams_.size(); ++stream) ARROW_RETURN_NOT_OK(Retire(stream));
+  for (size_t outlet = 0; outlet < outlets_.size(); ++outlet) ARROW_RETURN_NOT_OK(Retire(outlet));
   return arrow::Status::OK();
 }
 

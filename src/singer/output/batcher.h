@@ -1,100 +1,94 @@
-// Gathers rows into batches, in input order, and sees each batch through its sink to the STATE
-// that waits for it. Where a batch is cut never depends on chunks or threads.
+// Gathers rows into batches, in input order. Where a batch is cut never depends on chunks or
+// threads, unless its sink is eager.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
 #include <memory>
-#include <mutex>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/memory_budget.h"
 #include "sakia/target.h"
-#include "singer/output/drainer.h"
+#include "singer/output/delivery.h"
 #include "singer/output/encoded_batch.h"
-#include "singer/output/state_gate.h"
 
 namespace sakia {
 
-/// Use it from one thread. Streams go by their number in the plan table.
+/// Use it from one thread. An outlet is the way from one input stream to one output stream.
 class Batcher {
  public:
   struct Row {
-    std::string_view bytes;
+    std::string_view bytes;  ///< Empty for a record that goes to the rejects.
+    std::string_view route;
     std::string_view reject_tails;
     int64_t line;
     int64_t input_bytes;
     Instant read_time;
   };
 
-  /// When open batches hold `max_open_bytes` of input in all, the largest closes.
-  Batcher(const TargetOptions& options, int64_t max_open_bytes, int state_fd);
+  Batcher(Target& target, Delivery& delivery);
 
-  /// The stream's sink, if it had one, has been retired.
-  void SetSink(size_t stream, std::shared_ptr<Sink> sink);
-  /// The plan that the stream's open batch and later ones are read by.
-  void SetPlan(size_t stream, StreamPlan::Pointer plan);
-  /// Closes the open batch, and has the sink clean up after it.
-  arrow::Status Retire(size_t stream);
+  size_t AddOutlet();
+  /// The outlet is new, or has been retired.
+  void Connect(size_t outlet, std::shared_ptr<Sink> sink, StreamPlan::Pointer plan);
+  /// Changes the plan that the outlet's open batches and later ones are read by.
+  void SetPlan(size_t outlet, StreamPlan::Pointer plan) { outlets_[outlet].plan = std::move(plan); }
+  const Sink& SinkOf(size_t outlet) const { return *outlets_[outlet].sinks.at(""); }
 
   /// May wait for room, when it closes a batch.
-  arrow::Status Append(size_t stream, const Row& row);
-  void ActivateVersion(size_t stream, int64_t version);
-  arrow::Status OfferState(std::string state) { return gate_.Offer(std::move(state)); }
+  arrow::Status Append(size_t outlet, const Row& row);
+  /// Has each of the outlet's sinks called, after the batches that are closed by now.
+  void Call(size_t outlet, const std::function<arrow::Status(Sink&)>& call);
 
-  arrow::Status CloseAll();
+  arrow::Status Close(size_t outlet);
+  arrow::Status CloseWhere(const std::function<bool(const Sink&)>& test);
+  arrow::Status CloseEager();
+  /// Closes the open batches, and has the sinks clean up after them.
+  arrow::Status Retire(size_t outlet);
   arrow::Status RetireAll();
 
-  /// The first failure of a sink so far.
-  arrow::Status status() const { return drainer_.status(); }
-  /// The same, once all that was closed has been through its sink.
-  arrow::Status Wait() { return drainer_.Wait(); }
-  /// After `Wait`: counts as durable what `durable_at_finish` has held back.
-  arrow::Status SettleHeld();
-
  private:
+  struct Outlet;
   struct OpenBatch {
+    Outlet& outlet;
+    std::shared_ptr<Sink> sink;
+    std::string_view route;  ///< Its key in the outlet.
     StateGate::Ticket ticket;
+    size_t slot;  ///< In `open_` and `open_sizes_`.
     int64_t first_line;
     int64_t last_line = 0;
     int64_t input_bytes = 0;
+    int64_t set_aside = 0;
     BatchContent content;
   };
-  struct LiveStream {
-    std::shared_ptr<Sink> sink;
+  struct Outlet {
     StreamPlan::Pointer plan;
     std::string quoted_name;
-    std::unique_ptr<OpenBatch> open;
-    int64_t open_bytes = 0;
-  };
-  struct Receipt {
-    StateGate::Ticket ticket;
-    std::shared_ptr<Tally> tally;
-    int64_t records = 0;
-    int64_t rejects = 0;
+    int64_t max_size = 0;
+    int64_t max_bytes = 0;
+    std::map<std::string, std::shared_ptr<Sink>, std::less<>> sinks;  ///< By route.
+    std::map<std::string, OpenBatch, std::less<>> open;               ///< By route or partition.
+    OpenBatch* last_used = nullptr;
   };
 
-  static int64_t AppendRejects(LiveStream& live, const Row& row);
-  arrow::Status Close(size_t stream);
-  /// Runs `call` in the stream's turn. Later states wait for it.
-  void Submit(size_t stream, Receipt receipt, std::string place, Drainer::Job call);
-  arrow::Status Settle(const Receipt& receipt);
+  arrow::Status FindOrOpen(Outlet& outlet, const Row& row);
+  arrow::Result<std::shared_ptr<Sink>> SinkFor(Outlet& outlet, std::string_view route);
+  static int64_t AppendRejects(OpenBatch& batch, const Row& row);
+  arrow::Status Close(OpenBatch& batch);
 
-  const bool durable_at_finish_;
+  Target& target_;
+  Delivery& delivery_;
   const int64_t max_open_bytes_;
   int64_t open_bytes_ = 0;
-  std::vector<LiveStream> streams_;
-  MemoryBudget in_flight_;
-  StateGate gate_;
-  std::mutex held_mutex_;
-  std::vector<Receipt> held_;
-  Drainer drainer_;
+  bool has_eager_sinks_ = false;
+  std::deque<Outlet> outlets_;
+  std::vector<OpenBatch*> open_;
+  /// Apart from the batches, so that the largest of many thousands is found quickly.
+  std::vector<int64_t> open_sizes_;
 };
-
-/// How a message names a stream.
-std::string StreamLabel(std::string_view name);
 
 }  // namespace sakia

@@ -46,6 +46,7 @@ class EncodedBatch final : public Batch {
 
   int64_t size() const override { return content_.size; }
   Time start_time() const override { return content_.start_time; }
+  const std::string& partition() const override { return content_.partition; }
   Rows& rejects() override { return rejects_; }
   int64_t reject_count() const override { return content_.reject_count; }
   RowForm form() const override { return plan_->row_options().form; }

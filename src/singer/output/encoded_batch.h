@@ -12,6 +12,7 @@ namespace sakia {
 
 struct BatchContent {
   Instant start_time;
+  std::string partition{};
   RowBlocks rows{};
   int64_t size = 0;
   RowBlocks rejects{};

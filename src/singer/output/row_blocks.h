@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <deque>
+#include <list>
 #include <memory>
 #include <string_view>
 
@@ -44,7 +44,7 @@ class RowBlocks {
   static constexpr size_t kMinBlockBytes = 1024;
   static constexpr size_t kMaxBlockBytes = size_t{512} << 10;
 
-  std::deque<std::shared_ptr<arrow::Buffer>> full_;
+  std::list<std::shared_ptr<arrow::Buffer>> full_;  ///< Unlike a deque, free while it is empty.
   ByteBuffer open_;
   size_t bytes_ = 0;
 };

@@ -126,7 +126,8 @@ class ColumnFinder {
     if (++visits_ > kMaxVisits) {
       return arrow::Status::Invalid("its references expand to over ", kMaxVisits, " schemas");
     }
-    ARROW_ASSIGN_OR_RAISE(const JsonValue* schema, references_.Follow(reference));
+    // A broken reference is for the validator to refuse. Without one, it is a value of any type.
+    const JsonValue* schema = references_.Follow(reference).ValueOr(&reference);
     const JsonValue* type = schema->Find("type");
     const JsonValue* choices = schema->Find("anyOf", JsonKind::kArray);
     if (!choices) choices = schema->Find("oneOf", JsonKind::kArray);

@@ -61,7 +61,7 @@ arrow::Status ReadScalarKeywords(const JsonValue& schema, Rule& rule) {
 KindSet UnconstrainedKinds(const Rule& rule) {
   KindSet kinds = SetOf(JsonKind::kNull) | SetOf(JsonKind::kBoolean);
   if (rule.bounds.empty() && !rule.step) kinds |= kNumberKinds;
-  if (!rule.length.is_set() && !rule.pattern) kinds |= SetOf(JsonKind::kString);
+  if (!rule.length.is_set() && !rule.pattern && !rule.format) kinds |= SetOf(JsonKind::kString);
   if (!rule.item_count.is_set() && rule.first_items.empty() && !rule.other_items &&
       !rule.contains && !rule.unique_items) {
     kinds |= SetOf(JsonKind::kArray);
@@ -86,7 +86,10 @@ std::vector<const Rule*> RulesInPlace(const Rule& rule) {
 
 class Compiler {
  public:
-  explicit Compiler(const JsonValue& root) : references_(root) { RuleFor(&root); }
+  Compiler(const JsonValue& root, bool check_formats)
+      : references_(root), check_formats_(check_formats) {
+    RuleFor(&root);
+  }
 
   arrow::Result<std::deque<Rule>> Compile() {
     // Filling a rule adds those that it needs, so references do not deepen the stack.
@@ -127,6 +130,8 @@ class Compiler {
     if (schema.is(JsonKind::kBoolean) && !schema.is_true()) rule.allowed_kinds = 0;
     ReadKeywordsForAllKinds(schema, rule);
     ARROW_RETURN_NOT_OK(ReadScalarKeywords(schema, rule));
+    const JsonValue* format = schema.Find("format", JsonKind::kString);
+    if (format && check_formats_) rule.format = FindStringFormat(format->text());
     ReadArrayKeywords(schema, rule);
     ReadMembers(schema, rule);
     ARROW_RETURN_NOT_OK(ReadOtherObjectKeywords(schema, rule));
@@ -217,6 +222,7 @@ class Compiler {
   }
 
   const References references_;
+  const bool check_formats_;
   arrow::Status status_;
   std::deque<Rule> rules_;
   std::vector<const JsonValue*> schemas_;
@@ -239,8 +245,8 @@ KindSet KindsNamedBy(const JsonValue& type) {
   return kinds;
 }
 
-arrow::Result<std::deque<Rule>> CompileRules(const JsonValue& schema) {
-  return Compiler(schema).Compile();
+arrow::Result<std::deque<Rule>> CompileRules(const JsonValue& schema, bool check_formats) {
+  return Compiler(schema, check_formats).Compile();
 }
 
 }  // namespace sakia

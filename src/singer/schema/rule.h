@@ -11,6 +11,7 @@
 #include "format/json/key_index.h"
 #include "format/json/value.h"
 #include "singer/schema/pattern.h"
+#include "singer/schema/string_format.h"
 
 namespace sakia {
 
@@ -76,6 +77,7 @@ struct Rule {
 
   Count length;
   std::optional<Pattern> pattern;
+  const StringFormat* format = nullptr;
 
   Count item_count;
   std::vector<const Rule*> first_items;
@@ -96,6 +98,6 @@ struct Rule {
 
 /// The root's rule comes first. A keyword that is unknown, or whose value has the wrong type, is
 /// ignored. Draft 4's boolean `exclusiveMinimum` and `exclusiveMaximum` work too.
-arrow::Result<std::deque<Rule>> CompileRules(const JsonValue& schema);
+arrow::Result<std::deque<Rule>> CompileRules(const JsonValue& schema, bool check_formats);
 
 }  // namespace sakia

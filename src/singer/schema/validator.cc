@@ -173,6 +173,9 @@ class Checker {
     if (!HasAllowedLength(rule.length, value.text())) {
       return FailCount(value, rule.length, "characters");
     }
+    if (rule.format && !rule.format->matches(value.text())) {
+      return Fail(value, [&] { return std::format("is not in the format {}", rule.format->name); });
+    }
     return !rule.pattern || Matches(*rule.pattern, value.text(), value) ||
            Fail(value, [&] { return "does not match the pattern " + rule.pattern->source(); });
   }
@@ -265,8 +268,8 @@ struct Validator::Compiled {
   std::deque<Rule> rules;
 };
 
-arrow::Result<Validator> Validator::Make(JsonDocument schema) {
-  ARROW_ASSIGN_OR_RAISE(std::deque<Rule> rules, CompileRules(*schema));
+arrow::Result<Validator> Validator::Make(JsonDocument schema, bool check_formats) {
+  ARROW_ASSIGN_OR_RAISE(std::deque<Rule> rules, CompileRules(*schema, check_formats));
   Validator validator;
   validator.compiled_ = std::make_shared<Compiled>(std::move(schema), std::move(rules));
   return validator;

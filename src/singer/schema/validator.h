@@ -1,4 +1,4 @@
-// Checks values against a JSON Schema, draft 7. Formats are not asserted.
+// Checks values against a JSON Schema, draft 7.
 #pragma once
 
 #include <memory>
@@ -19,7 +19,7 @@ struct Violation {
 /// Cheap to copy, and safe on any thread.
 class Validator {
  public:
-  static arrow::Result<Validator> Make(JsonDocument schema);
+  static arrow::Result<Validator> Make(JsonDocument schema, bool check_formats = false);
 
   /// The first thing wrong with `value`, if any.
   std::optional<Violation> Check(const JsonValue& value) const;

@@ -1,0 +1,132 @@
+#include "singer/input/batch_file.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <arrow/array/array_nested.h>
+#include <arrow/record_batch.h>
+
+#include "format/read/parquet_file.h"
+#include "format/read/text_stream.h"
+#include "format/values/spelling.h"
+#include "sakia/error.h"
+
+namespace sakia {
+namespace {
+
+constexpr int64_t kBytesAhead = int64_t{8} << 20;
+constexpr size_t kPieceBytes = size_t{256} << 10;
+
+class OneObject final : public Inputs {
+ public:
+  OneObject(std::shared_ptr<Store> store, ObjectInfo object)
+      : store_(std::move(store)), object_(std::move(object)) {}
+
+  std::string Name(size_t /*input*/) const override { return store_->Url(object_.key); }
+  int64_t Size(size_t /*input*/) const override { return object_.size; }
+  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(size_t /*input*/, int64_t offset,
+                                                     int64_t length) override {
+    return store_->Read(object_, offset, length);
+  }
+
+ private:
+  const std::shared_ptr<Store> store_;
+  const ObjectInfo object_;
+};
+
+/// Hands out text that comes a piece at a time.
+class FileLines : public ByteSource {
+ public:
+  explicit FileLines(OneObject file) : file_(std::move(file)) {}
+
+  virtual arrow::Status Open() = 0;
+
+  arrow::Result<std::optional<size_t>> Read(std::span<char> bytes, int /*timeout_millis*/) final {
+    if (unread_.empty()) ARROW_RETURN_NOT_OK(NextPiece().Value(&unread_));
+    const size_t count = unread_.copy(bytes.data(), bytes.size());
+    unread_.remove_prefix(count);
+    return count;
+  }
+
+ protected:
+  /// Empty at the end.
+  virtual arrow::Result<std::string_view> NextPiece() = 0;
+
+  OneObject file_;
+
+ private:
+  std::string_view unread_;
+};
+
+class TextLines final : public FileLines {
+ public:
+  using FileLines::FileLines;
+
+  arrow::Status Open() override { return text_.NextFile().status(); }
+
+ protected:
+  arrow::Result<std::string_view> NextPiece() override { return text_.Read(); }
+
+ private:
+  TextStream text_{file_, {0}, kBytesAhead};
+};
+
+class ParquetLines final : public FileLines {
+ public:
+  using FileLines::FileLines;
+
+  arrow::Status Open() override {
+    ARROW_ASSIGN_OR_RAISE(parquet_, ParquetFile::Open(file_, 0));
+    const auto schema = std::make_shared<arrow::Schema>(parquet_->schema());
+    auto source = values::Source::Make(arrow::Field("", arrow::struct_(schema->fields())));
+    ARROW_RETURN_NOT_OK(InContext(file_.Name(0), source.status()));
+    source_ = *std::move(source);
+    return parquet_->Select(schema);
+  }
+
+ protected:
+  arrow::Result<std::string_view> NextPiece() override {
+    text_.Truncate(0);
+    while (!rows_ || next_row_ == rows_->length()) {
+      ARROW_ASSIGN_OR_RAISE(const Piece piece, parquet_->Next());
+      if (!piece.batch) return text_.view();
+      ARROW_ASSIGN_OR_RAISE(rows_, piece.batch->ToStructArray());
+      source_.Bind(*rows_->data());
+      next_row_ = 0;
+    }
+    while (next_row_ < rows_->length() && text_.size() < kPieceBytes) {
+      values::AppendJson(source_, source_.Locate(next_row_++), text_);
+      text_.Append('\n');
+    }
+    return text_.view();
+  }
+
+ private:
+  std::unique_ptr<ParquetFile> parquet_;
+  values::Source source_;
+  std::shared_ptr<arrow::StructArray> rows_;
+  int64_t next_row_ = 0;
+  ByteBuffer text_;
+};
+
+}  // namespace
+
+arrow::Result<BatchFile> OpenBatchFile(const BatchFileLocation& location, const std::string& format,
+                                       const StoreOptions& options) {
+  const size_t name_at = location.url.rfind('/') + 1;
+  std::string folder = location.root.empty() ? location.url.substr(0, name_at) : location.root;
+  ARROW_ASSIGN_OR_RAISE(auto store, OpenStore(folder.empty() ? "." : folder, options));
+  ARROW_ASSIGN_OR_RAISE(ObjectInfo object, store->Stat(location.url.substr(name_at)));
+  OneObject file(std::move(store), std::move(object));
+  std::string name = file.Name(0);
+  std::unique_ptr<FileLines> lines;
+  if (format == "parquet") {
+    lines = std::make_unique<ParquetLines>(std::move(file));
+  } else {
+    lines = std::make_unique<TextLines>(std::move(file));
+  }
+  ARROW_RETURN_NOT_OK(lines->Open());
+  return BatchFile{std::move(name), std::move(lines)};
+}
+
+}  // namespace sakia
