@@ -33,6 +33,7 @@ dependencies:
   - yaml-cpp=0.8
   - fast_float=8
   - libmpdec-devel=4
+  - icu=78
   # Tests
   - gtest=1.17
   - gmock=1.17
