@@ -63,7 +63,7 @@ int Decimal::Compare(const Decimal& other) const {
     return number.negative_ ? -1 : static_cast<int>(number.is_positive());
   };
   const int sign = sign_of(*this);
-  if (sign != sign_of(other)) return sign - sign_of(other);
+  if (sign != sign_of(other)) return sign < sign_of(other) ? -1 : 1;
   int64_t difference = integer_digits() - other.integer_digits();
   const int64_t shared = std::min(significant_digits(), other.significant_digits());
   for (int64_t i = 0; difference == 0 && i < shared; ++i) {

@@ -31,7 +31,7 @@ class Decimal {
   int64_t written_exponent() const { return written_exponent_; }
   bool is_positive() const { return !negative_ && significant_digits() > 0; }
 
-  /// Below, at or above zero as this number is below, at or above `other`.
+  /// -1, 0 or 1 as this number is below, at or above `other`.
   int Compare(const Decimal& other) const;
 
   /// `step` is positive and has fewer than `kMaxDigits` significant digits.

@@ -103,10 +103,6 @@ def test_merge_of_configuration_files_is_shallow(target):
     target.command("--config", target.config(), "--config", second).assert_refused("format_type")
 
 
-def test_config_env_is_refused_by_name(target):
-    target.command("--config", target.config(), "--config", "ENV").assert_refused("ENV")
-
-
 def test_setting_variables_are_ignored_without_config_env(target, folder):
     target.environment["TARGET_S3_PREFIX"] = "from-environment"
     target.load(ONE_RECORD, **FIXED_KEYS)

@@ -88,8 +88,4 @@ def test_value_that_its_column_cannot_hold_is_null_with_the_original_in_rejects(
     wrong = {"n": "5", "m": Raw("1.005"), "o": {"l": [1, "two"]}}
     target.load([schema(declared), record({"id": 1, **wrong})], "parquet", validate_records=False)
     assert folder.rows() == [{"id": 1, "n": None, "m": None, "o": {"l": [1, None]}}]
-    assert [(field, str(value)) for _, field, value in folder.rejected()] == [
-        ("m", "1.005"),
-        ("n", "5"),
-        ("o.l[1]", "two"),
-    ]
+    assert [(2, "m", wrong["m"]), (2, "n", "5"), (2, "o.l[1]", "two")] == folder.rejected()

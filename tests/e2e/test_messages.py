@@ -153,13 +153,13 @@ def test_T38_bytes_that_are_not_utf8_fail(target, format, bad):
         pytest.param({**schema(), "schema": {}}, "properties", id="SCHEMA without properties"),
         pytest.param(without(activate_version(1), "version"), "version", id="no version"),
         pytest.param(
-            {"type": "BATCH", "stream": "orders", "encoding": {"format": "jsonl"}, "manifest": []},
-            "BATCH",
-            id="BATCH",
+            {"type": "BATCH", "stream": "orders", "encoding": {"format": "jsonl"}},
+            "manifest",
+            id="BATCH without files",
         ),
     ],
 )
-def test_malformed_or_unsupported_message_fails(target, message, word):
+def test_malformed_message_fails(target, message, word):
     assert_line_3_fails(target, message, word)
 
 

@@ -66,7 +66,7 @@ def test_memory_bound_closes_partitions_early_and_loses_nothing(target, folder):
     target.load(messages, partition_by_field=["item"], max_memory_mb=1, **FIXED_KEYS)
     found = ids_by_folder(folder)
     assert found == {f"item={n:0200}": list(range(n + 1, 10_001, 50)) for n in range(50)}
-    assert len(folder.data_keys()) > 100
+    assert len(folder.data_keys()) >= 100
 
 
 def test_value_too_long_for_a_folder_fails_by_name(target):

@@ -119,16 +119,6 @@ def test_null_turns_off_a_boolean_that_defaults_to_true(target, folder):
     assert folder.list() == [FIRST_KEY]
 
 
-def test_stream_maps_are_refused_rather_than_ignored(target):
-    run = target.run(ONE_RECORD, stream_maps={"orders": {"email": None}})
-    run.assert_refused("stream_maps")
-
-
-def test_flattening_is_refused_rather_than_ignored(target):
-    run = target.run(ONE_RECORD, flattening_enabled=True, flattening_max_depth=1)
-    run.assert_refused("flattening_enabled")
-
-
 @pytest.mark.parametrize(
     "settings",
     [

@@ -34,7 +34,7 @@ std::string Resolve(const std::string& base, std::string_view reference) {
   if (path.find(':') < path.find('/')) return path + fragment;
   const size_t authority = base.find("://");
   const size_t root = authority == kNone ? 0 : std::min(base.find('/', authority + 3), base.size());
-  const auto folder = std::filesystem::path("/" + base.substr(root)).remove_filename();
+  const auto folder = (std::filesystem::path("/") / base.substr(root)).remove_filename();
   return base.substr(0, root) + (folder / path).lexically_normal().string() + fragment;
 }
 
