@@ -56,6 +56,7 @@ RESULTS = {
         ("datetime.datetime.fromisoformat(at)", '"2024-03-10T08:30:00+02:00"'),
         ("datetime.date(2024, 3, 1) - datetime.timedelta(days=1)", '"2024-02-29"'),
         ("datetime.datetime.fromtimestamp(amt, datetime.UTC).microsecond", "100000"),
+        ("datetime.datetime.strptime('24/3/ 1: 2', '%y/%m/%d:%I')", '"2024-03-01T02:00:00"'),
         ("datetime.datetime.strptime('2024 61', '%Y %j').date()", '"2024-03-01"'),
     ],
     "values": [
@@ -113,6 +114,7 @@ def test_a_repeated_or_skipped_hour_has_the_offset_from_before():
         ("md5()", "column 1: the arguments do not fit md5(string)"),
         ("a.split(',', sep=',')", "column 3: the arguments do not fit split([sep], [maxsplit])"),
         ("str(fake.name())", "column 5: Faker is not supported"),
+        ("ff'a'", "column 3: unexpected '''"),
         ("b'a'", "column 1: bytes are not supported"),
     ],
 )
@@ -153,7 +155,7 @@ def test_error_at_run_time(source, message):
         (lambda n: f"datetime.timedelta({n}).days", 100_000_000, "100,000,000"),
         (lambda n: "[" * n + "1" + "]" * n, 100, "100 levels"),
         (lambda n: "-" * n + "1", 100, "100 levels"),
-        (lambda n: "+".join("1" * n), 1000, "1,000"),
+        (lambda n: "1" + "+1" * n, 1000, "1,000"),
     ],
 )
 def test_limit(make, most, message):

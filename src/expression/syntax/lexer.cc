@@ -13,7 +13,8 @@ bool HasAnyOf(std::string_view text, std::string_view letters) {
 }
 
 bool IsStringPrefix(std::string_view word) {
-  return word.size() <= 2 && word.find_first_not_of("rRfFuUbB") == std::string_view::npos;
+  if (word.size() == 2) return HasAnyOf(word, "rR") && HasAnyOf(word, "fFbB");
+  return word.empty() || (word.size() == 1 && HasAnyOf(word, "rRfFuUbB"));
 }
 
 bool HasBasePrefix(std::string_view number) {
@@ -44,7 +45,8 @@ void Lexer::SkipNumber() {
   constexpr std::string_view kDigits = "0123456789_";
   if (HasBasePrefix(rest())) {
     at_ += 2;
-    return skip("0123456789_abcdefABCDEF");
+    skip("0123456789_abcdefABCDEF");
+    return;
   }
   skip(kDigits);
   if (Take(".")) skip(kDigits);

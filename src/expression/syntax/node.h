@@ -51,7 +51,7 @@ struct Node {
   Operator op = Operator::kAdd;
   Kind kind = Kind::kList;
   Meaning meaning = Meaning::kProperty;
-  int height = 1;
+  int height = 0;
   Value constant{};
   JsonKey name{};
   std::vector<Node> children{};

@@ -191,12 +191,14 @@ class Parser {
   Node Comparison() {
     Node first = Binary(1);
     Node chain{kComparison, offset()};
+    std::optional<Operator> op = TakeComparison();
+    if (!op) return first;
     Adopt(chain, std::move(first));
-    while (const auto op = TakeComparison()) {
+    for (; op; op = TakeComparison()) {
       chain.comparisons.push_back(*op);
       Adopt(chain, Binary(1));
     }
-    return std::move(chain.comparisons.empty() ? chain.children[0] : chain);
+    return chain;
   }
 
   Node Binary(int least_binding) {

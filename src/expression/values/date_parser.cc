@@ -136,7 +136,7 @@ class DateReader {
         civil_.month = 1 + (letter == 'b' ? Name(kMonths, 3) : Name(kMonths));
         break;
       case 'd':
-        civil_.day = Number(1, 2, 31);
+        civil_.day = Number(1, Take(" ") ? 1 : 2, 31);
         break;
       case 'j':
         day_of_year_ = Number(1, 3, 366);
@@ -149,7 +149,7 @@ class DateReader {
       case 'H':
       case 'I':
         twelve_hours_ = letter == 'I';
-        civil_.hour = Number(1, 2, twelve_hours_ ? 12 : 23);
+        civil_.hour = twelve_hours_ ? Number(1, Take(" ") ? 1 : 2, 12) : Number(1, 2, 23);
         Expect(!twelve_hours_ || civil_.hour > 0);
         break;
       case 'p':
@@ -162,14 +162,17 @@ class DateReader {
         civil_.second = Number(1, 2, 61);
         break;
       case 'f':
-        return ReadFraction(6);
+        ReadFraction(6);
+        break;
       case 'z':
-        return ReadZone(2);
+        ReadZone(2);
+        break;
       case 'Z':
         Name(kZoneNames);
         break;
       case '%':
-        return Expect(Take("%"));
+        Expect(Take("%"));
+        break;
       default:
         Fail("the format has a directive that strptime does not support");
     }

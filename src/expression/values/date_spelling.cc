@@ -12,7 +12,10 @@ namespace {
 /// `width` is 0 for a number as it is.
 void Put(std::string_view before, int64_t number, size_t width, Text& out) {
   out.Append(before);
-  if (width == 0) return AppendNumber(Value::Int(number), out);
+  if (width == 0) {
+    AppendNumber(Value::Int(number), out);
+    return;
+  }
   char* const digits = out.Extend(width);
   for (; width > 0; number /= 10) digits[--width] = static_cast<char>('0' + number % 10);
 }
@@ -58,11 +61,18 @@ std::tm BrokenDown(Value moment) {
 }
 
 void AppendDirective(Value moment, std::string_view directive, Text& out) {
-  if (directive == "%f") return Put("", TimeOfDay(moment.integer), 6, out);
+  if (directive == "%f") {
+    Put("", TimeOfDay(moment.integer), 6, out);
+    return;
+  }
   if (directive == "%z" || directive == "%:z" || directive == "%Z") {
     if (!moment.is_aware()) return;
-    if (directive == "%Z") return AppendZoneName(moment.size, out);
-    return AppendOffset(moment.size, directive == "%z" ? "" : ":", out);
+    if (directive == "%Z") {
+      AppendZoneName(moment.size, out);
+    } else {
+      AppendOffset(moment.size, directive == "%z" ? "" : ":", out);
+    }
+    return;
   }
   std::array<char, 8> format{};
   if (directive.size() >= format.size()) Fail("a directive of the format is too long");
@@ -126,8 +136,14 @@ void AppendStrftime(Value moment, std::string_view format, Text& out) {
 }
 
 void AppendTemporalStr(Value temporal, Text& out) {
-  if (temporal.is(Kind::kTimeZone)) return AppendZoneName(temporal.size, out);
-  if (!temporal.is(Kind::kTimeDelta)) return AppendIso(temporal, out, " ");
+  if (temporal.is(Kind::kTimeZone)) {
+    AppendZoneName(temporal.size, out);
+    return;
+  }
+  if (!temporal.is(Kind::kTimeDelta)) {
+    AppendIso(temporal, out, " ");
+    return;
+  }
   if (const int64_t days = DateField(temporal, "days").integer; days != 0) {
     Put("", days, 0, out);
     out.Append(std::abs(days) == 1 ? " day, " : " days, ");
@@ -140,7 +156,10 @@ void AppendTemporalStr(Value temporal, Text& out) {
 void AppendTemporalRepr(Value temporal, Text& out) {
   out.Append("datetime.");
   if (temporal.is(Kind::kTimeZone)) {
-    if (temporal.size == 0) return out.Append("timezone.utc");
+    if (temporal.size == 0) {
+      out.Append("timezone.utc");
+      return;
+    }
     out.Append("timezone(");
     AppendTemporalRepr(Value::Of(Kind::kTimeDelta, temporal.size * kSecondMicros), out);
   } else if (temporal.is(Kind::kTimeDelta)) {

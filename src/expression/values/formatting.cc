@@ -164,13 +164,20 @@ class PercentFormatter {
   }
 
   void Convert(Field field, Value value) {
-    if (IsAnyOf(field.type, "eEfFgG")) return field.AppendFloat(ToFloat(value), out_);
+    if (IsAnyOf(field.type, "eEfFgG")) {
+      field.AppendFloat(ToFloat(value), out_);
+      return;
+    }
     if (IsAnyOf(field.type, "oxX") && !value.is_integer()) FailType("an int", value);
-    if (IsAnyOf(field.type, "diuoxX")) return field.AppendInt(ToInt(value, out_.memory()), out_);
+    if (IsAnyOf(field.type, "diuoxX")) {
+      field.AppendInt(ToInt(value, out_.memory()), out_);
+      return;
+    }
     if (field.type == 'c') {
       field.precision = -1;
       if (!value.is(Kind::kStr) || CountCharacters(value.text()) != 1) {
-        return AppendCharacter(field, value, out_);
+        AppendCharacter(field, value, out_);
+        return;
       }
     }
     Text text(out_.memory());
@@ -192,11 +199,20 @@ class PercentFormatter {
 }  // namespace
 
 void AppendFormatted(Value value, std::string_view spec, Text& out) {
-  if (spec.empty()) return AppendStr(value, out);
-  if (value.is(Kind::kDate) || value.is(Kind::kDateTime)) return AppendStrftime(value, spec, out);
+  if (spec.empty()) {
+    AppendStr(value, out);
+    return;
+  }
+  if (value.is(Kind::kDate) || value.is(Kind::kDateTime)) {
+    AppendStrftime(value, spec, out);
+    return;
+  }
   if (value.is_number() || value.is(Kind::kStr)) {
     const Field field = ParseSpec(spec, value.is_number());
-    if (value.is(Kind::kDecimal)) return AppendLong(value, spec, out);
+    if (value.is(Kind::kDecimal)) {
+      AppendLong(value, spec, out);
+      return;
+    }
     if (AppendIfSuited(field, value, out)) return;
   }
   Fail("the format spec does not suit this ", value.type_name());

@@ -80,7 +80,10 @@ class Dumper {
   Dumper(const JsonStyle& style, Text& out) : style_(style), out_(out), memory_(out.memory()) {}
 
   void Append(Value value) {
-    if (!value.is_collection()) return AppendScalar(Scalar(value, memory_));
+    if (!value.is_collection()) {
+      AppendScalar(Scalar(value, memory_));
+      return;
+    }
     const bool is_dict = value.is(Kind::kDict);
     Values contents = Contents(value, memory_);
     if (is_dict && style_.sort_keys) contents = SortedByKey(contents);
@@ -99,10 +102,13 @@ class Dumper {
 
  private:
   void AppendScalar(const JsonValue& scalar) {
-    if (!scalar.is(JsonKind::kString)) return out_.Append(scalar.raw());
+    if (!scalar.is(JsonKind::kString)) {
+      out_.Append(scalar.raw());
+      return;
+    }
     if (!style_.ensure_ascii) {
-      return out_.Append(
-          (scalar.lone_surrogate ? scalar : memory_.JsonString(scalar.text())).raw());
+      out_.Append((scalar.lone_surrogate ? scalar : memory_.JsonString(scalar.text())).raw());
+      return;
     }
     thread_local ByteBuffer ascii;
     ascii.Truncate(0);

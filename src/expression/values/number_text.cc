@@ -76,8 +76,8 @@ Value FromDigits(std::string_view digits, int base, Memory& memory) {
   }
   const int64_t low = std::ssize(digits) / 2;
   const Value unit = Arithmetic(Operator::kPower, Value::Int(base), Value::Int(low), memory);
-  const Value high = FromDigits(digits.substr(0, digits.size() - low), base, memory);
-  return Arithmetic(Operator::kAdd, Arithmetic(Operator::kMultiply, high, unit, memory),
+  const Value leading = FromDigits(digits.substr(0, digits.size() - low), base, memory);
+  return Arithmetic(Operator::kAdd, Arithmetic(Operator::kMultiply, leading, unit, memory),
                     FromDigits(digits.substr(digits.size() - low), base, memory), memory);
 }
 
@@ -87,7 +87,8 @@ void AppendDigits(Value integer, int base, int64_t width, Text& out) {
     Buffer buffer;
     const std::string_view digits = Print(buffer, integer.integer, base);
     out.Repeat("0", width - std::ssize(digits));
-    return out.Append(digits);
+    out.Append(digits);
+    return;
   }
   Memory& memory = out.memory();
   const int64_t low = integer.size / 2;
@@ -97,7 +98,10 @@ void AppendDigits(Value integer, int base, int64_t width, Text& out) {
 }
 
 void AppendFloat(double number, Text& out) {
-  if (std::isnan(number)) return out.Append("nan");
+  if (std::isnan(number)) {
+    out.Append("nan");
+    return;
+  }
   const bool fixed = number == 0 || (std::abs(number) >= 1e-4 && std::abs(number) < 1e16);
   Buffer buffer;
   const std::string_view text =
@@ -108,7 +112,10 @@ void AppendFloat(double number, Text& out) {
 
 void AppendDecimal(Value decimal, Text& out) {
   // Past six fraction digits, Python may choose an exponent.
-  if (decimal.form == Form::kDigits || decimal.size > 6) return AppendLong(decimal, "", out);
+  if (decimal.form == Form::kDigits || decimal.size > 6) {
+    AppendLong(decimal, "", out);
+    return;
+  }
   if (decimal.integer < 0) out.Add('-');
   AppendDigits(Value::Int(std::abs(decimal.integer)), 10, decimal.size + 1, out);
   if (decimal.size == 0) return;
@@ -146,18 +153,29 @@ double ParseFloat(std::string_view text, Memory& memory) {
 
 void AppendInteger(Value integer, int base, Text& out) {
   Buffer buffer;
-  if (integer.is_small_integer()) return out.Append(Print(buffer, integer.integer, base));
-  if (base == 10) return out.Append(integer.text());
+  if (integer.is_small_integer()) {
+    out.Append(Print(buffer, integer.integer, base));
+    return;
+  }
+  if (base == 10) {
+    out.Append(integer.text());
+    return;
+  }
   std::string_view digits = integer.text();
   if (TakeSign(digits)) out.Add('-');
   AppendDigits(Value::Digits(Kind::kInt, digits), base, 0, out);
 }
 
 void AppendNumber(Value number, Text& out) {
-  if (number.is(Kind::kBool)) return out.Append(number.integer != 0 ? "True" : "False");
-  if (number.is(Kind::kInt)) return AppendInteger(number, 10, out);
-  if (number.is(Kind::kFloat)) return AppendFloat(number.as_double(), out);
-  AppendDecimal(number, out);
+  if (number.is(Kind::kBool)) {
+    out.Append(number.integer != 0 ? "True" : "False");
+  } else if (number.is(Kind::kInt)) {
+    AppendInteger(number, 10, out);
+  } else if (number.is(Kind::kFloat)) {
+    AppendFloat(number.as_double(), out);
+  } else {
+    AppendDecimal(number, out);
+  }
 }
 
 }  // namespace sakia::expression

@@ -142,8 +142,8 @@ Value Bitwise(Operator op, Value left, Value right, Memory& memory) {
   const Value unit =
       Shift(kShiftLeft, Value::Int(1), std::max(left.size, right.size) * 3 / 2, memory);
   const auto half = [&](Operator cut) {
-    return Bitwise(op, IntegerArithmetic(cut, left, unit, memory),
-                   IntegerArithmetic(cut, right, unit, memory), memory);
+    const auto part = [&](Value number) { return IntegerArithmetic(cut, number, unit, memory); };
+    return Bitwise(op, part(left), part(right), memory);
   };
   return IntegerArithmetic(kAdd, IntegerArithmetic(kMultiply, half(kFloorDivide), unit, memory),
                            half(kModulo), memory);

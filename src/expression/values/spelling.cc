@@ -39,7 +39,10 @@ void AppendQuoted(std::string_view text, Text& out) {
 
 void AppendCollection(Value collection, Text& out) {
   const Values contents = Contents(collection, out.memory());
-  if (collection.is(Kind::kSet) && contents.empty()) return out.Append("set()");
+  if (collection.is(Kind::kSet) && contents.empty()) {
+    out.Append("set()");
+    return;
+  }
   std::string_view brackets = collection.is(Kind::kList) ? "[]" : "{}";
   if (collection.is(Kind::kTuple)) brackets = contents.size() == 1 ? "(,)" : "()";
   out.Add(brackets[0]);
@@ -60,16 +63,28 @@ Value ToStr(Value value, Memory& memory) {
 }
 
 void AppendStr(Value value, Text& out) {
-  if (value.is(Kind::kStr)) return out.Append(value.text());
-  if (value.is_number()) return AppendNumber(value, out);
-  if (value.is_collection()) return AppendCollection(value, out);
-  if (value.is_temporal()) return AppendTemporalStr(value, out);
-  out.Append("None");
+  if (value.is(Kind::kStr)) {
+    out.Append(value.text());
+  } else if (value.is_number()) {
+    AppendNumber(value, out);
+  } else if (value.is_collection()) {
+    AppendCollection(value, out);
+  } else if (value.is_temporal()) {
+    AppendTemporalStr(value, out);
+  } else {
+    out.Append("None");
+  }
 }
 
 void AppendRepr(Value value, Text& out) {
-  if (value.is(Kind::kStr)) return AppendQuoted(value.text(), out);
-  if (value.is_temporal()) return AppendTemporalRepr(value, out);
+  if (value.is(Kind::kStr)) {
+    AppendQuoted(value.text(), out);
+    return;
+  }
+  if (value.is_temporal()) {
+    AppendTemporalRepr(value, out);
+    return;
+  }
   if (value.is(Kind::kDecimal)) out.Append("Decimal('");
   AppendStr(value, out);
   if (value.is(Kind::kDecimal)) out.Append("')");

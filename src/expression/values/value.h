@@ -46,10 +46,10 @@ struct Value {
   }
   static Value Float(double number) { return {Kind::kFloat, Form::kPlain, 0, {.real = number}}; }
   static Value Str(std::string_view text) {
-    return {Kind::kStr, Form::kPlain, static_cast<int32_t>(text.size()), {.chars = text.data()}};
+    return {Kind::kStr, Form::kPlain, static_cast<int32_t>(text.size()), {.chars = text.begin()}};
   }
   static Value Digits(Kind kind, std::string_view text) {
-    return {kind, Form::kDigits, static_cast<int32_t>(text.size()), {.chars = text.data()}};
+    return {kind, Form::kDigits, static_cast<int32_t>(text.size()), {.chars = text.begin()}};
   }
   /// A dict's keys and values alternate.
   static Value Collection(Kind kind, std::span<const Value> items) {
