@@ -68,6 +68,17 @@ bool CanPrune(const parquet::ColumnDescriptor& column, const arrow::ArrayData& l
   return offsets[leaf.length] - offsets[0] < leaf.length * kLongTextBytes;
 }
 
+void ChooseEncoding(const parquet::ColumnDescriptor& column, const arrow::ArrayData& leaf,
+                    parquet::WriterProperties::Builder& properties) {
+  if (RepeatsOften(leaf)) {
+    properties.enable_dictionary(column.path());
+  } else if (column.physical_type() == parquet::Type::INT64) {
+    // Packing away the bytes that do not vary is far cheaper than compressing them.
+    properties.encoding(column.path(), parquet::Encoding::DELTA_BINARY_PACKED);
+  }
+  if (!CanPrune(column, leaf)) properties.disable_statistics(column.path());
+}
+
 class ParquetWriter final : public FormatWriter {
  public:
   ParquetWriter(const FormatOptions& options, std::shared_ptr<arrow::io::OutputStream> output)
@@ -109,10 +120,7 @@ class ParquetWriter final : public FormatWriter {
     std::vector<const arrow::ArrayData*> leaves;
     for (const auto& column : first.column_data()) CollectLeaves(*column, leaves);
     for (int i = 0; const arrow::ArrayData* leaf : leaves) {
-      if (RepeatsOften(*leaf)) properties.enable_dictionary(schema->Column(i)->path());
-      if (!CanPrune(*schema->Column(i), *leaf))
-        properties.disable_statistics(schema->Column(i)->path());
-      ++i;
+      ChooseEncoding(*schema->Column(i++), *leaf, properties);
     }
 
     ARROW_ASSIGN_OR_RAISE(const auto arrow_schema, arrow::ipc::SerializeSchema(*first.schema()));

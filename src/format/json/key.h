@@ -11,6 +11,15 @@ namespace sakia {
 // Names are short, and every one of every record is hashed and compared. Reading them as two
 // overlapping words, inline, takes a fraction of the time of a call to memcmp or to a hash library.
 struct JsonKey {
+  static constexpr size_t kEndsBytes = 16;
+
+  struct Ends {
+    bool operator==(const Ends&) const = default;
+
+    uint64_t first;
+    uint64_t last;
+  };
+
   /// Borrows `name`.
   [[gnu::always_inline]] static JsonKey Of(std::string_view name) {
     uint64_t hash = name.size();
@@ -21,35 +30,27 @@ struct JsonKey {
     return {name, Mix(hash, EndsOf({name.data() + last, name.size() - last}))};
   }
 
+  /// With the size, all of a name of up to `kEndsBytes`.
+  [[gnu::always_inline]] Ends ends() const { return EndsOf(name); }
+
   [[gnu::always_inline]] bool operator==(const JsonKey& other) const {
     if (hash != other.hash || name.size() != other.name.size()) return false;
-    if (name.size() > kEndsBytes) return name == other.name;
-    return EndsOf(name) == EndsOf({other.name.data(), name.size()});
+    return name.size() > kEndsBytes ? name == other.name : ends() == other.ends();
   }
 
   std::string_view name;
   uint64_t hash;
 
  private:
-  static constexpr size_t kEndsBytes = 16;
-
-  struct Ends {
-    bool operator==(const Ends&) const = default;
-
-    uint64_t first;
-    uint64_t last;
-  };
-
   template <typename Word>
   static Ends WordsOf(std::string_view text) {
     Word first;
     Word last;
-    std::memcpy(&first, text.data(), sizeof(Word));
+    std::memcpy(&first, &text.front(), sizeof(Word));
     std::memcpy(&last, text.data() + text.size() - sizeof(Word), sizeof(Word));
     return {first, last};
   }
 
-  /// Every byte of a text of up to `kEndsBytes`.
   [[gnu::always_inline]] static Ends EndsOf(std::string_view text) {
     if (text.size() >= 8) return WordsOf<uint64_t>(text);
     if (text.size() >= 4) return WordsOf<uint32_t>(text);

@@ -21,7 +21,8 @@ class KeyIndex {
     for (size_t at = key.hash & mask_;; at = (at + 1) & mask_) {
       const Slot& slot = slots_[at];
       if (slot.number == kAbsent) return kAbsent;
-      if (key == JsonKey{names_[slot.number], slot.hash}) return slot.number;
+      if (slot.size != key.name.size() || slot.ends != key.ends()) continue;
+      if (slot.size <= JsonKey::kEndsBytes || key.name == names_[slot.number]) return slot.number;
     }
   }
 
@@ -32,6 +33,8 @@ class KeyIndex {
   struct Slot {
     uint64_t hash = 0;
     uint32_t number = kAbsent;
+    uint32_t size = 0;
+    JsonKey::Ends ends{};
   };
 
   void Place(Slot slot);

@@ -107,19 +107,18 @@ class JsonParser::Impl {
     ondemand::value root;
     if (!Passed(
             parser_.iterate(text.data(), text.size(), text.size() + kPaddingBytes).get(document)) ||
-        !Passed(document.get_value().get(root)) || !ReadValue(root, Add(), 1)) {
+        !Passed(document.get_value().get(root)) || !ReadValue(root, count_++, 1)) {
       return false;
     }
     return document.at_end() || Fail("text follows the end of the value");
   }
 
-  /// The index of a new value, since adding one may move the others.
-  size_t Add() {
-    if (count_ == capacity_) [[unlikely]] {
-      capacity_ = std::max(size_t{64}, 2 * count_);
-      values_.resize(capacity_);
-    }
-    return count_++;
+  /// May move the values, so they go by their index.
+  [[gnu::cold, gnu::noinline]] bool Grow() {
+    if (capacity_ >= kMaxValues) return Fail(std::format("it has over {} values", kMaxValues));
+    capacity_ *= 2;
+    values_.resize(capacity_);
+    return true;
   }
 
   [[gnu::always_inline]] bool ReadValue(ondemand::value& value, size_t index, int depth) {
@@ -171,11 +170,11 @@ class JsonParser::Impl {
     uint32_t count = 0;
   };
 
-  bool AddChild(Children& children) {
-    if (count_ == kMaxValues) [[unlikely]] {
-      return Fail(std::format("it has over {} values", kMaxValues));
+  [[gnu::always_inline]] bool AddChild(Children& children) {
+    if (count_ == capacity_ && !Grow()) [[unlikely]] {
+      return false;
     }
-    children.last = Add();
+    children.last = count_++;
     ++children.count;
     return true;
   }
@@ -324,9 +323,9 @@ class JsonParser::Impl {
   }
 
   ondemand::parser parser_;
-  std::vector<JsonValue> values_;
   size_t count_ = 0;
-  size_t capacity_ = 0;
+  size_t capacity_ = 64;
+  std::vector<JsonValue> values_{capacity_};
   ByteBuffer decoded_;
   ByteBuffer owned_text_;
   std::vector<uint32_t> seen_members_;
