@@ -11,6 +11,7 @@ dependencies:
   - ccache=4
   - mold=2
   - pkg-config=0.29
+  - nodejs=22
   # Libraries
   - libarrow=25
   - libparquet=25
@@ -20,6 +21,8 @@ dependencies:
   - zlib-ng=2
   - zstd=1.5
   - aws-sdk-cpp=1.11
+  - azure-storage-blobs-cpp=12
+  - azure-identity-cpp=1
   - cli11=2
   - spdlog=1.17
   - pcre2=10
@@ -34,6 +37,10 @@ dependencies:
   - pytest-xdist=3
   - pyarrow=25
   - boto3=1
+  - moto=5
+  - flask
+  - flask-cors
+  - azure-storage-blob=12
   - hypothesis=6
   - minio-server=2025.01
   # Lint

@@ -5,13 +5,14 @@ import sys
 
 from bench.errors import RunFailed
 from bench.paths import DUCKDB, TARGET_S3
+from bench.put.rows import put_rows
 from bench.race import race
 from bench.report import hardware, table
 from bench.row import Row
 from bench.site import open_site
 from bench.target.rows import target_rows
 
-ROWS = target_rows()
+ROWS = target_rows() + put_rows()
 
 
 def positive(text: str) -> int:

@@ -6,3 +6,4 @@ channels:
 dependencies:
   - duckdb-cli=1.5.1
   - duckdb-extension-httpfs=1.5.1
+  - s5cmd=2.3
