@@ -28,6 +28,7 @@ dependencies:
   - pcre2=10
   - libuuid=2
   - xxhash=0.8
+  - indicators=2
   - fast_float=8
   # Tests
   - gtest=1.17
