@@ -27,8 +27,10 @@ dependencies:
   - spdlog=1.17
   - pcre2=10
   - libuuid=2
-  - xxhash=0.8
   - indicators=2
+  - libduckdb=1.5.1
+  - libpq=18
+  - yaml-cpp=0.8
   - fast_float=8
   # Tests
   - gtest=1.17
@@ -44,6 +46,9 @@ dependencies:
   - azure-storage-blob=12
   - hypothesis=6
   - minio-server=2025.01
+  - postgresql=18
+  - psycopg=3
+  - python-duckdb=1.5.1
   # Lint
   - clang-tools=22
   - clang-22
