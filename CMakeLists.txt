@@ -30,7 +30,7 @@ endfunction()
 # All that include/sakia declares.
 add_library(libsakia INTERFACE)
 add_library(sakia::sakia ALIAS libsakia)
-target_link_libraries(libsakia INTERFACE sakia_singer sakia_format sakia_store sakia_base)
+target_link_libraries(libsakia INTERFACE sakia_singer sakia_upload sakia_format sakia_store sakia_base)
 
 file(GLOB module_lists CONFIGURE_DEPENDS src/*/CMakeLists.txt)
 foreach(module_list ${module_lists})

@@ -4,6 +4,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGET_S3 = ROOT / "build" / "bin" / "target-s3"
+SAKIA = ROOT / "build" / "bin" / "sakia"
 PEERS = ROOT / ".cache" / "bench-env"
 DUCKDB = PEERS / "bin" / "duckdb"
+S5CMD = PEERS / "bin" / "s5cmd"
 INPUTS = ROOT / ".cache" / "bench"

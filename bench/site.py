@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import batched
 from pathlib import Path
 
 from bench.workloads.generate import input_file
@@ -35,8 +36,8 @@ class Site:
 
     def delete_objects(self) -> None:
         client = self.minio.client()
-        for key in self.object_sizes():
-            client.delete_object(Bucket=BUCKET, Key=key)
+        for keys in batched(self.object_sizes(), 1000):
+            client.delete_objects(Bucket=BUCKET, Delete={"Objects": [{"Key": key} for key in keys]})
 
 
 @contextmanager

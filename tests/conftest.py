@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.azurite import running_azurite
 from tests.support.minio import running_minio
 from tests.support.proxy import running_proxy
 from tests.support.stores import Bucket, Folder
@@ -13,6 +14,12 @@ pytest.register_assert_rewrite("tests.support.model")
 @pytest.fixture(scope="session")
 def minio():
     with running_minio() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def azurite():
+    with running_azurite() as server:
         yield server
 
 

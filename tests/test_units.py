@@ -10,8 +10,8 @@ from tests.support.target import BUILD, clean_environment
 TIMEOUT_SECONDS = 600
 
 
-@pytest.mark.parametrize("module", ["store", "format", "singer"])
-def test_unit_tests_pass(module, minio, bucket, tmp_path):
+@pytest.mark.parametrize("module", ["store", "upload", "format", "singer"])
+def test_unit_tests_pass(module, minio, bucket, tmp_path, request):
     program = BUILD / "tests" / f"{module}_test"
     assert program.exists(), f"{program} is missing; `make test` builds it"
     environment = {
@@ -20,6 +20,8 @@ def test_unit_tests_pass(module, minio, bucket, tmp_path):
         "SAKIA_TEST_S3_ENDPOINT": minio.endpoint,
         "SAKIA_TEST_S3_BUCKET": bucket.name,
     }
+    if module == "store":
+        environment |= request.getfixturevalue("azurite").environment()
     if CORPUS:
         environment["SAKIA_CORPUS"] = str(CORPUS)
     result = subprocess.run(

@@ -4,8 +4,11 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -22,19 +25,47 @@ enum class Checksum : uint8_t {
   kMd5,
 };
 
-/// How to reach and sign in to S3. An empty field is left to the AWS environment and profile.
+/// Where a request names its bucket.
+enum class Addressing : uint8_t {
+  kAuto,  ///< In the host on AWS; in the path at a custom endpoint.
+  kPath,
+  kHost,  ///< But in the path if the endpoint is an IP address.
+};
+
+/// How to reach and sign in to S3, and to Google's S3-compatible API.
+/// An empty field is left to the AWS environment and profile.
 struct S3Options {
   std::string region{};
-  std::string endpoint{};  ///< A URL with a scheme; addressed in path style.
+  std::string endpoint{};  ///< A URL with a scheme.
   std::string profile{};
   std::string access_key_id{};
   std::string secret_access_key{};
   std::string session_token{};
+  /// Assumed with the keys that would otherwise sign, and renewed before it expires.
+  std::string role_arn{};
+  std::string external_id{};
+  std::string sts_endpoint{};
+  Addressing addressing = Addressing::kAuto;
   Checksum checksum = Checksum::kAuto;
+};
+
+/// How to reach and sign in to Azure. An empty field is left to the `AZURE_*` environment.
+struct AzureOptions {
+  std::string connection_string{};
+  std::string endpoint{};  ///< The account's URL, where there is no connection string.
 };
 
 struct StoreOptions {
   S3Options s3{};
+  AzureOptions azure{};
+  /// The first write creates the bucket if it is missing.
+  bool create_bucket = false;
+  /// The size of a part, and of the largest object that goes in one request: 5 MiB to 5 GiB.
+  int64_t part_bytes = 16 << 20;
+  /// Over all of the store's writers.
+  int parts_in_flight = 4;
+  /// A request on it ends all retries at once. Failed uploads are still aborted.
+  std::stop_token stop{};
 };
 
 enum class IfExists : uint8_t {
@@ -45,6 +76,15 @@ enum class IfExists : uint8_t {
 struct WriteOptions {
   std::string content_type = "application/octet-stream";
   IfExists if_exists = IfExists::kReplace;
+  /// Such as `STANDARD_IA`, `NEARLINE` or `Cool`, in any case. Empty for the bucket's default.
+  std::string storage_class{};
+  /// In ASCII. A local folder keeps neither this, nor the class, nor the content type.
+  std::map<std::string, std::string> metadata{};
+  /// `AES256`, `aws:kms` or `aws:kms:dsse`; for S3 alone. A key id alone implies `aws:kms`.
+  std::string sse{};
+  std::string sse_kms_key_id{};
+  /// Where it is known, parts grow so that an object of this size fits.
+  std::optional<int64_t> expected_bytes{};
 };
 
 /// One version of an object. `Store::Url(key)` is its full location.
@@ -110,9 +150,14 @@ class Store {
   virtual std::string Url(std::string_view key) const = 0;
 };
 
-/// Opens `s3://bucket/prefix`, `file:///folder` or a plain path. Sends no request.
+/// Opens `s3://bucket/prefix`, `az://container/prefix`, `gs://bucket/prefix`, `file:///folder` or a
+/// plain path. Sends no request.
 arrow::Result<std::shared_ptr<Store>> OpenStore(std::string_view location,
                                                 const StoreOptions& options);
+
+/// What `Store::Create` would say of `options` at that location, so that a program can fail before
+/// it moves any data.
+arrow::Status CheckWriteOptions(std::string_view location, const WriteOptions& options);
 
 /// A file whose every read is one `Store::ReadInto`, with no buffering. `ReadAt` is safe on any
 /// thread.

@@ -15,6 +15,13 @@ constexpr int64_t kMaxBlockBytes = 256 << 10;
 
 }  // namespace
 
+arrow::Result<Body> Body::Of(std::string text) {
+  const std::shared_ptr<arrow::Buffer> buffer = arrow::Buffer::FromString(std::move(text));
+  Body body;
+  ARROW_RETURN_NOT_OK(body.Append(BytesOf(*buffer), buffer));
+  return body;
+}
+
 arrow::Status Body::Append(Bytes bytes, const std::shared_ptr<arrow::Buffer>& owner) {
   if (owner && bytes.size() >= kMinKeptBytes) {
     owners_.push_back(owner);
@@ -51,6 +58,22 @@ void Body::AddPiece(Bytes bytes) {
   } else {
     pieces_.push_back(bytes);
   }
+}
+
+size_t BodyReader::Read(std::span<uint8_t> out) {
+  size_t done = 0;
+  while (done < out.size()) {
+    if (unread_.empty()) {
+      if (pieces_.empty()) break;
+      unread_ = pieces_.front();
+      pieces_ = pieces_.subspan(1);
+    }
+    const size_t count = std::min(out.size() - done, unread_.size());
+    std::ranges::copy(unread_.first(count), out.data() + done);
+    unread_ = unread_.subspan(count);
+    done += count;
+  }
+  return done;
 }
 
 }  // namespace sakia

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <arrow/buffer.h>
@@ -19,6 +20,8 @@ inline Bytes BytesOf(const arrow::Buffer& buffer) {
 
 class Body {
  public:
+  static arrow::Result<Body> Of(std::string text);
+
   /// Keeps `owner` in place of a copy of `bytes`, unless it is null or they are few.
   arrow::Status Append(Bytes bytes, const std::shared_ptr<arrow::Buffer>& owner = nullptr);
   /// Shares the bytes of `other`.
@@ -36,6 +39,20 @@ class Body {
   std::span<uint8_t> room_;  ///< What is left of the newest block of copies.
   int64_t size_ = 0;
   int64_t copied_bytes_ = 0;
+};
+
+/// Reads a body, which outlives it, from the start.
+class BodyReader {
+ public:
+  explicit BodyReader(const Body* body)
+      : pieces_(body ? body->pieces() : std::span<const Bytes>()) {}
+
+  /// Returns how many bytes it filled: fewer than all only at the end.
+  size_t Read(std::span<uint8_t> out);
+
+ private:
+  std::span<const Bytes> pieces_;  ///< Those after `unread_`.
+  Bytes unread_;
 };
 
 }  // namespace sakia

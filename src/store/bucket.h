@@ -26,7 +26,9 @@ class Bucket {
  public:
   virtual ~Bucket() = default;
 
-  /// Sends no request.
+  /// Creates the bucket unless it exists.
+  virtual arrow::Status CreateIfMissing() = 0;
+  /// Sends no request. `options` come from `ResolveWriteOptions`.
   virtual std::unique_ptr<Upload> NewUpload(std::string key, const WriteOptions& options) = 0;
   /// `page` is empty for the first.
   virtual arrow::Result<ListPage> List(const ListOptions& options, const std::string& page) = 0;

@@ -20,6 +20,7 @@
 #include "store/folder_walk.h"
 #include "store/key.h"
 #include "store/store_errors.h"
+#include "store/write_options.h"
 
 namespace sakia {
 namespace {
@@ -150,6 +151,7 @@ class LocalStore final : public Store {
   arrow::Result<std::shared_ptr<ObjectWriter>> Create(const std::string& key,
                                                       const WriteOptions& options) override {
     ARROW_RETURN_NOT_OK(CheckKey(key));
+    ARROW_RETURN_NOT_OK(ResolveWriteOptions(Vendor::kLocal, options));
     const fs::path path = root_ / key;
     // Missing folders are created at Close, so that an abort leaves none. Until then the file lies
     // in the nearest one that exists, which is on the same file system.

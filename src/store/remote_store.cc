@@ -5,25 +5,43 @@
 #include <utility>
 
 #include "sakia/log.h"
+#include "store/write_options.h"
 
 namespace sakia {
 namespace {
 
+UploadLimits LimitsOf(const RemoteOptions& remote, const StoreOptions& options) {
+  return {.part_bytes = options.part_bytes,
+          .max_parts = remote.max_parts,
+          .parts_in_flight = options.parts_in_flight,
+          .max_waiting_bytes = options.part_bytes * options.parts_in_flight};
+}
+
+RetryPolicy WithStop(RetryPolicy policy, std::stop_token stop) {
+  policy.stop = std::move(stop);
+  return policy;
+}
+
 class RemoteStore final : public Store {
  public:
-  RemoteStore(std::unique_ptr<Bucket> bucket, std::string_view bucket_url, std::string_view prefix,
-              const UploadLimits& limits, const RetryPolicy& retry)
+  RemoteStore(std::unique_ptr<Bucket> bucket, const RemoteOptions& remote,
+              const StoreOptions& options)
       : bucket_(std::move(bucket)),
-        prefix_(prefix.empty() ? "" : std::string(prefix) + "/"),
-        url_(std::string(bucket_url) + "/" + prefix_),
-        retry_(retry),
-        uploader_(std::make_shared<Uploader>(limits, retry)) {}
+        vendor_(remote.vendor),
+        prefix_(remote.prefix.empty() ? "" : std::string(remote.prefix) + "/"),
+        url_(BucketUrl(vendor_, remote.bucket) + "/" + prefix_),
+        retry_(WithStop(remote.retry, options.stop)),
+        uploader_(std::make_shared<Uploader>(LimitsOf(remote, options), retry_)),
+        may_lack_bucket_(options.create_bucket) {}
 
   arrow::Result<std::shared_ptr<ObjectWriter>> Create(const std::string& key,
                                                       const WriteOptions& options) override {
     std::string full_key = prefix_ + key;
     ARROW_RETURN_NOT_OK(CheckKey(full_key));
-    return uploader_->NewWriter(Url(key), bucket_->NewUpload(std::move(full_key), options));
+    ARROW_ASSIGN_OR_RAISE(const WriteOptions resolved, ResolveWriteOptions(vendor_, options));
+    if (may_lack_bucket_) ARROW_RETURN_NOT_OK(CreateBucket());
+    return uploader_->NewWriter(Url(key), bucket_->NewUpload(std::move(full_key), resolved),
+                                options.expected_bytes.value_or(0));
   }
 
   arrow::Status List(const ListOptions& options, const ObjectVisitor& visit) override {
@@ -84,19 +102,35 @@ class RemoteStore final : public Store {
     return result;
   }
 
+  /// Those who wait for another thread's attempt share its outcome.
+  arrow::Status CreateBucket() {
+    const int creations_before = creations_;
+    std::scoped_lock lock(creation_mutex_);
+    if (may_lack_bucket_ && creations_ == creations_before) {
+      creation_ = Retry(retry_, url_, [&] { return bucket_->CreateIfMissing(); });
+      may_lack_bucket_ = !creation_.ok();
+      ++creations_;
+    }
+    return creation_;
+  }
+
   const std::unique_ptr<Bucket> bucket_;
+  const Vendor vendor_;
   const std::string prefix_;  ///< Empty, or ends in a slash.
   const std::string url_;
   const RetryPolicy retry_;
   const std::shared_ptr<Uploader> uploader_;
+  std::atomic<bool> may_lack_bucket_;
+  std::atomic<int> creations_ = 0;
+  std::mutex creation_mutex_;  ///< Guards `creation_`.
+  arrow::Status creation_;
 };
 
 }  // namespace
 
-std::shared_ptr<Store> NewRemoteStore(std::unique_ptr<Bucket> bucket, std::string_view bucket_url,
-                                      std::string_view prefix, const UploadLimits& limits,
-                                      const RetryPolicy& retry) {
-  return std::make_shared<RemoteStore>(std::move(bucket), bucket_url, prefix, limits, retry);
+std::shared_ptr<Store> NewRemoteStore(std::unique_ptr<Bucket> bucket, const RemoteOptions& remote,
+                                      const StoreOptions& options) {
+  return std::make_shared<RemoteStore>(std::move(bucket), remote, options);
 }
 
 }  // namespace sakia

@@ -7,14 +7,21 @@
 
 #include "sakia/store.h"
 #include "store/bucket.h"
+#include "store/location.h"
 #include "store/retry.h"
 #include "store/uploader.h"
 
 namespace sakia {
 
-/// `bucket_url` is such as `s3://lake`. `prefix` is empty or passes `CheckKey`.
-std::shared_ptr<Store> NewRemoteStore(std::unique_ptr<Bucket> bucket, std::string_view bucket_url,
-                                      std::string_view prefix, const UploadLimits& limits,
-                                      const RetryPolicy& retry);
+struct RemoteOptions {
+  Vendor vendor;
+  std::string_view bucket;
+  std::string_view prefix;  ///< Empty, or passes `CheckKey`.
+  RetryPolicy retry{};
+  int max_parts = UploadLimits().max_parts;
+};
+
+std::shared_ptr<Store> NewRemoteStore(std::unique_ptr<Bucket> bucket, const RemoteOptions& remote,
+                                      const StoreOptions& options);
 
 }  // namespace sakia

@@ -27,7 +27,11 @@ arrow::Status Retry(const RetryPolicy& policy, std::string_view url,
   const Clock::time_point start = Clock::now();
   std::optional<Clock::time_point> first_failure;
   milliseconds full_pause = policy.first_pause;
-  for (int tries = 1; !stop.stop_requested(); ++tries) {
+  std::stop_source either;
+  const auto give_up = [&] { either.request_stop(); };
+  const std::stop_callback on_own_stop(stop, give_up);
+  const std::stop_callback on_policy_stop(policy.stop, give_up);
+  for (int tries = 1; !either.stop_requested(); ++tries) {
     const arrow::Status status = attempt();
     if (KindOf(status) != ErrorKind::kTemporary) return InContext(url, status);
 
@@ -43,7 +47,7 @@ arrow::Status Retry(const RetryPolicy& policy, std::string_view url,
     }
     Log(LogLevel::kWarning,
         std::format("{}: {}; trying again in {} ms", url, status.message(), pause.count()));
-    Sleep(pause, stop);
+    Sleep(pause, either.get_token());
     full_pause = std::min(full_pause * 2, policy.max_pause);
   }
   return arrow::Status::Cancelled("stopped trying ", url);

@@ -17,6 +17,8 @@ struct RetryPolicy {
   std::chrono::milliseconds max_pause{30'000};
   /// No attempt starts later than this after the first failure.
   std::chrono::milliseconds patience{120'000};
+  /// As the `stop` of `Retry`, for every call.
+  std::stop_token stop{};
 };
 
 /// Repeats `attempt`, which must be safe to repeat, while it fails with `ErrorKind::kTemporary`.

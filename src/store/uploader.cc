@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include <arrow/util/bit_util.h>
+
 #include "sakia/error.h"
 #include "sakia/log.h"
 #include "store/atomic_writer.h"
@@ -18,25 +20,35 @@ namespace {
 /// For the calls that follow a failure: the store may be down, and has had its time already.
 RetryPolicy Briefly(RetryPolicy policy) {
   policy.max_attempts = std::min(policy.max_attempts, 3);
+  policy.stop = {};
   return policy;
+}
+
+int64_t PartBytesFor(int64_t object_bytes, const UploadLimits& limits) {
+  const int64_t needed = arrow::bit_util::CeilDiv(object_bytes, limits.max_parts);
+  return needed <= limits.part_bytes ? limits.part_bytes
+                                     : arrow::bit_util::RoundUp(needed, 1 << 20);
 }
 
 }  // namespace
 
 class Uploader::Writer final : public AtomicWriter {
  public:
-  Writer(std::shared_ptr<Uploader> uploader, std::string url, std::unique_ptr<Upload> upload)
-      : AtomicWriter(std::move(url)), uploader_(std::move(uploader)), upload_(std::move(upload)) {}
+  Writer(std::shared_ptr<Uploader> uploader, std::string url, std::unique_ptr<Upload> upload,
+         int64_t part_bytes)
+      : AtomicWriter(std::move(url)),
+        uploader_(std::move(uploader)),
+        upload_(std::move(upload)),
+        part_bytes_(part_bytes) {}
   ~Writer() override { Abandon(); }
 
  private:
   arrow::Status Append(Bytes bytes, const std::shared_ptr<arrow::Buffer>& owner) override {
     ARROW_RETURN_NOT_OK(PartFailure());
-    const int64_t part_bytes = uploader_->limits_.part_bytes;
     while (!bytes.empty()) {
       // A full part waits for one more byte, since without one it is a whole object.
-      if (buffer_.size() == part_bytes) ARROW_RETURN_NOT_OK(MakeRoom());
-      const size_t count = std::min<size_t>(bytes.size(), part_bytes - buffer_.size());
+      if (buffer_.size() == part_bytes_) ARROW_RETURN_NOT_OK(MakeRoom());
+      const size_t count = std::min<size_t>(bytes.size(), part_bytes_ - buffer_.size());
       ARROW_RETURN_NOT_OK(InContext(url(), buffer_.Append(bytes.first(count), owner)));
       bytes = bytes.subspan(count);
     }
@@ -78,9 +90,9 @@ class Uploader::Writer final : public AtomicWriter {
   arrow::Status MakeRoom() {
     const UploadLimits& limits = uploader_->limits_;
     if (std::ssize(parts_) + 1 >= limits.max_parts) {
-      return arrow::Status::CapacityError(url(), ": an object holds at most ", limits.max_parts,
-                                          " parts of ", limits.part_bytes,
-                                          " bytes; write several smaller objects");
+      return arrow::Status::CapacityError(
+          url(), ": an object holds at most ", limits.max_parts, " parts of ", part_bytes_,
+          " bytes; raise --part-size in `sakia put`, or write several smaller objects");
     }
     if (!begun_) {
       ARROW_RETURN_NOT_OK(Retry(uploader_->retry_, url(), [&] { return upload_->Begin(); }));
@@ -164,6 +176,7 @@ class Uploader::Writer final : public AtomicWriter {
 
   const std::shared_ptr<Uploader> uploader_;
   const std::unique_ptr<Upload> upload_;
+  const int64_t part_bytes_;
   PartBuffer buffer_{uploader_->free_waiting_bytes_};
   bool begun_ = false;
   std::vector<std::future<void>> parts_;
@@ -172,8 +185,10 @@ class Uploader::Writer final : public AtomicWriter {
   arrow::Status part_failure_;
 };
 
-std::shared_ptr<ObjectWriter> Uploader::NewWriter(std::string url, std::unique_ptr<Upload> upload) {
-  return std::make_shared<Writer>(shared_from_this(), std::move(url), std::move(upload));
+std::shared_ptr<ObjectWriter> Uploader::NewWriter(std::string url, std::unique_ptr<Upload> upload,
+                                                  int64_t expected_bytes) {
+  return std::make_shared<Writer>(shared_from_this(), std::move(url), std::move(upload),
+                                  PartBytesFor(expected_bytes, limits_));
 }
 
 Uploader::Slot Uploader::WaitForSlot() {

@@ -32,8 +32,9 @@ class Uploader : public std::enable_shared_from_this<Uploader> {
   Uploader(const UploadLimits& limits, const RetryPolicy& retry)
       : limits_(limits), retry_(retry), workers_(limits.parts_in_flight) {}
 
-  /// `url` names the object in messages.
-  std::shared_ptr<ObjectWriter> NewWriter(std::string url, std::unique_ptr<Upload> upload);
+  /// `url` names the object in messages. Its parts grow if `expected_bytes` would not fit.
+  std::shared_ptr<ObjectWriter> NewWriter(std::string url, std::unique_ptr<Upload> upload,
+                                          int64_t expected_bytes = 0);
 
  private:
   class Writer;

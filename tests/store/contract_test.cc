@@ -1,4 +1,4 @@
-// What every store promises, run on a local folder and on a real S3 server.
+// What every store promises, run on a local folder, MinIO and Azurite.
 #include <future>
 #include <string>
 #include <thread>
@@ -28,6 +28,13 @@ class StoreTest : public testing::Test {
     environment.IsolateFromAws();
   }
 
+  void UseAzure() {
+    ASSERT_OK_AND_ASSIGN(options.azure.connection_string,
+                         arrow::internal::GetEnvVar("AZURE_STORAGE_CONNECTION_STRING"));
+    options.create_bucket = true;
+    location = "az://contract/" + NewUuid();
+  }
+
   ScopedEnvironment environment;
   TempFolder folder;
   std::string location = folder.path() / "root";
@@ -37,7 +44,9 @@ class StoreTest : public testing::Test {
 class StoreContract : public StoreTest, public testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override {
-    if (GetParam() != "Local") {
+    if (GetParam() == "Azure") {
+      ASSERT_NO_FATAL_FAILURE(UseAzure());
+    } else if (GetParam() != "Local") {
       ASSERT_NO_FATAL_FAILURE(UseS3());
     }
     if (GetParam() == "S3Crc32c") options.s3.checksum = Checksum::kCrc32c;
@@ -51,7 +60,7 @@ class StoreContract : public StoreTest, public testing::WithParamInterface<std::
   std::shared_ptr<Store> store;
 };
 
-INSTANTIATE_TEST_SUITE_P(Stores, StoreContract, testing::Values("Local", "S3", "S3Crc32c"),
+INSTANTIATE_TEST_SUITE_P(Stores, StoreContract, testing::Values("Local", "S3", "S3Crc32c", "Azure"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(StoreContract, ReadsBackObjectsOfEverySize) {

@@ -99,11 +99,32 @@ TEST_F(S3Protocol, SaysWhatToDoWithoutRetrying) {
   };
   expect(ErrorReply(400, "ExpiredToken"), "sign in again");
   expect(ErrorReply(403, "RequestTimeTooSkewed"), "clock");
-  expect(ErrorReply(301, "PermanentRedirect", "no", "x-amz-bucket-region: eu-west-2\r\n"),
-         "set the region to eu-west-2");
-  expect(HttpReply(307, "", "Location: " + server.url() + "/other\r\n"), "redirects");
   expect(HttpReply(200, "<html>Welcome</html>"), "is an S3 bucket");
   expect(HttpReply(404, "Not found"), "is an S3 bucket");
+}
+
+TEST_F(S3Protocol, FollowsABucketToItsRegionAndStaysThere) {
+  const std::string named =
+      ErrorReply(301, "PermanentRedirect", "no", "x-amz-bucket-region: eu-west-2\r\n");
+  const std::string in_body = HttpReply(
+      400, "<Error><Code>AuthorizationHeaderMalformed</Code><Region>eu-west-2</Region></Error>");
+  const std::string bucket_head = HttpReply(403, "", "x-amz-bucket-region: eu-west-2\r\n");
+  for (const auto& script : {std::deque{named}, {in_body}, {HttpReply(301, ""), bucket_head}}) {
+    replies = script;
+    replies.insert(replies.end(), {kStored, kStored});
+    const auto store = s3::OpenStore(settings, "");
+    for (int i = 0; i < 2; ++i) {
+      ASSERT_OK(PutText(*store, "k", "text"));
+      EXPECT_THAT(server.Requests().back().Header("authorization"), HasSubstr("/eu-west-2/s3/"));
+    }
+    EXPECT_THAT(replies, testing::IsEmpty());
+  }
+}
+
+TEST_F(S3Protocol, FollowsNoOtherRedirect) {
+  const std::string redirect = HttpReply(307, "", "Location: " + server.url() + "/other\r\n");
+  EXPECT_THAT(Put({redirect, redirect}), FailsWith(ErrorKind::kOther, "redirects"));
+  EXPECT_EQ(server.Requests().back().Line(), "HEAD /lake/");
 }
 
 TEST_F(S3Protocol, HidesSecretsThatTheServerEchoes) {

@@ -58,6 +58,32 @@ TEST_F(S3Settings, OtherEndpointsGetPathStyleAndMd5) {
   EXPECT_EQ(settings.checksum, Checksum::kMd5);
 }
 
+TEST_F(S3Settings, AddressingCanBeChosen) {
+  const auto url = [](const char* endpoint, Addressing addressing) {
+    return Resolve({.region = "eu-west-1", .endpoint = endpoint, .addressing = addressing})
+        .bucket_url;
+  };
+  EXPECT_EQ(url("", Addressing::kPath), "https://s3.eu-west-1.amazonaws.com/lake");
+  EXPECT_EQ(url("http://localhost:1", Addressing::kHost), "http://lake.localhost:1");
+  EXPECT_EQ(url("http://127.0.0.1:1", Addressing::kHost), "http://127.0.0.1:1/lake");
+}
+
+TEST_F(S3Settings, StsIsRegionalUnlessNamed) {
+  const S3Options options{.region = "eu-central-1", .role_arn = "arn:aws:iam::1:role/r"};
+  EXPECT_EQ(Resolve(options).sts_url, "https://sts.eu-central-1.amazonaws.com/");
+  environment.Set("AWS_ENDPOINT_URL_STS", "http://127.0.0.1:2");
+  EXPECT_EQ(Resolve(options).sts_url, "http://127.0.0.1:2/");
+}
+
+TEST_F(S3Settings, GoogleKeysGoToGoogleWhateverTheAwsEndpoint) {
+  environment.Set("AWS_ENDPOINT_URL", "http://127.0.0.1:3");
+  environment.Set("GS_ACCESS_KEY_ID", "google-id");
+  environment.Set("GS_SECRET_ACCESS_KEY", "google-secret");
+  ASSERT_OK_AND_ASSIGN(const auto settings, s3::ResolveSettings("lake", {}, Vendor::kGoogle));
+  EXPECT_EQ(settings.bucket_url, "https://storage.googleapis.com/lake");
+  EXPECT_EQ(settings.keys.id, "google-id");
+}
+
 TEST_F(S3Settings, EndpointOrder) {
   EXPECT_EQ(Resolve({.profile = "work"}).bucket_url, "http://127.0.0.1:4/lake");
   environment.Set("AWS_ENDPOINT_URL", "http://127.0.0.1:3");

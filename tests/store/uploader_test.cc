@@ -243,6 +243,24 @@ TEST_F(Uploads, TooManyPartsFailAtOnce) {
   EXPECT_OK(Send("abcdefgh"));
 }
 
+TEST_F(Uploads, TenThousandPartsAreTheLimitOfAStreamOfUnknownSize) {
+  limits.part_bytes = 1;
+  EXPECT_THAT(Send(std::string(10'001, '\0')), FailsWith(ErrorKind::kOther, "--part-size"));
+  ExpectAborted();
+  EXPECT_OK(Send(std::string(10'000, '\0')));
+}
+
+TEST_F(Uploads, PartsGrowToFitAKnownSize) {
+  limits.max_parts = 2;
+  const std::string text((1 << 20) + 1, 'x');
+  const auto writer =
+      std::make_shared<Uploader>(limits, retry)
+          ->NewWriter("fake://k", std::make_unique<FakeUpload>(store), std::ssize(text));
+  ASSERT_OK(writer->Write(text));
+  ASSERT_OK(writer->Close());
+  EXPECT_THAT(store.calls, testing::IsSupersetOf({"stored 1048576", "stored 1"}));
+}
+
 TEST_F(Uploads, LookSettlesALostReply) {
   store.lose_complete_reply = true;
   EXPECT_OK(Send("abcde"));

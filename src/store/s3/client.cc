@@ -1,6 +1,9 @@
 #include "store/s3/client.h"
 
+#include "sakia/log.h"
+#include "store/s3/address.h"
 #include "store/s3/errors.h"
+#include "store/s3/google_signer.h"
 #include "store/s3/signer.h"
 
 namespace sakia::s3 {
@@ -11,29 +14,68 @@ constexpr int kSlowTimeoutFactor = 10;
 }  // namespace
 
 Client::Client(const Settings& settings)
-    : settings_(settings), credentials_(settings), http_(settings.ca_file) {}
+    : settings_(settings),
+      credentials_(settings),
+      http_(settings.ca_file),
+      place_{settings.region, settings.bucket_url} {}
 
 arrow::Result<Reply> Client::Send(const Request& request) {
+  std::unique_lock lock(mutex_);
+  Place place = place_;
+  lock.unlock();
+  ARROW_ASSIGN_OR_RAISE(Keys keys, settings_.anonymous ? Keys() : credentials_.Current());
+  ARROW_ASSIGN_OR_RAISE(Reply reply, Exchange(request, place, keys));
+  if (MayBeWrongRegion(request, reply) && FollowRegion(reply, keys, place)) {
+    ARROW_ASSIGN_OR_RAISE(reply, Exchange(request, place, keys));
+  }
+  if (SaysKeysExpired(reply) && credentials_.Replace(keys)) {
+    ARROW_ASSIGN_OR_RAISE(keys, credentials_.Current());
+    ARROW_ASSIGN_OR_RAISE(reply, Exchange(request, place, keys));
+  }
+  ARROW_RETURN_NOT_OK(CheckReply(settings_, keys, request, reply));
+  return reply;
+}
+
+bool Client::FollowRegion(const Reply& reply, const Keys& keys, Place& place) {
+  std::string region = RegionIn(reply);
+  if (region.empty()) {
+    // The bucket names its region even when it refuses this request.
+    region = Exchange({Method::kHead, "", ""}, place, keys).Map(RegionIn).ValueOr("");
+  }
+  if (region.empty() || region == place.region) return false;
+  if (!settings_.custom_endpoint) {
+    const auto address = AddressOnAws(settings_, region);
+    if (!address.ok()) return false;
+    place.url = address->url;
+  }
+  place.region = region;
+  std::scoped_lock lock(mutex_);
+  if (std::exchange(place_, place).region != region) {
+    Log(LogLevel::kInfo, "the bucket '" + settings_.bucket + "' is in " + region + "; going there");
+  }
+  return true;
+}
+
+arrow::Result<Reply> Client::Exchange(const Request& request, const Place& place,
+                                      const Keys& keys) {
   HttpRequest http{
       .method = request.method,
-      .url = settings_.bucket_url + "/" + Escape(request.key, "/"),
+      .url = place.url + "/" + Escape(request.key, "/"),
       .headers = request.headers,
       .body = request.body,
       .into = request.into,
       .stall_timeout = settings_.stall_timeout * (request.slow ? kSlowTimeoutFactor : 1)};
   if (!request.query.empty()) http.url += "?" + EncodeFields(request.query);
   if (settings_.requester_pays) http.headers["x-amz-request-payer"] = "requester";
-  Keys keys;
-  if (!settings_.anonymous) {
-    ARROW_ASSIGN_OR_RAISE(keys, credentials_.Current());
-    ARROW_RETURN_NOT_OK(Sign(http, keys, settings_.region));
+  if (http.headers.contains(kIfGenerationMatch) &&
+      place.url.find(".googleapis.com") != std::string::npos) {
+    SignForGoogle(http, keys, place.region);
+  } else if (!settings_.anonymous) {
+    ARROW_RETURN_NOT_OK(Sign(http, keys, place.region));
   }
   // A proxy may change this header, so it is not signed.
   if (request.ask_first) http.headers["expect"] = "100-continue";
-
-  ARROW_ASSIGN_OR_RAISE(Reply reply, http_.Send(http, settings_.bucket_url));
-  ARROW_RETURN_NOT_OK(CheckReply(settings_, keys, request, reply));
-  return reply;
+  return http_.Send(http, place.url);
 }
 
 }  // namespace sakia::s3

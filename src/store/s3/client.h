@@ -1,6 +1,9 @@
 // Sends signed requests to one bucket.
 #pragma once
 
+#include <mutex>
+#include <string>
+
 #include <arrow/result.h>
 
 #include "store/s3/credentials.h"
@@ -16,15 +19,27 @@ class Client {
  public:
   explicit Client(const Settings& settings);
 
-  /// One attempt. It fails with `ErrorKind::kTemporary` if another may work.
+  /// One attempt, which follows a bucket to its region and replaces expired keys.
+  /// It fails with `ErrorKind::kTemporary` if another may work.
   arrow::Result<Reply> Send(const Request& request);
 
   const Settings& settings() const { return settings_; }
 
  private:
+  struct Place {
+    std::string region;
+    std::string url;
+  };
+
+  arrow::Result<Reply> Exchange(const Request& request, const Place& place, const Keys& keys);
+  /// Changes `place`, and that of later requests, if `reply` shows the bucket to be elsewhere.
+  bool FollowRegion(const Reply& reply, const Keys& keys, Place& place);
+
   const Settings settings_;
   Credentials credentials_;
   HttpClient http_;
+  std::mutex mutex_;  ///< Guards `place_`.
+  Place place_;
 };
 
 }  // namespace sakia::s3

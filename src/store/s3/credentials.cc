@@ -18,7 +18,7 @@ class ProfileOrRoleChain final : public auth::AWSCredentialsProviderChain {
  public:
   explicit ProfileOrRoleChain(const Settings& settings) {
     auto configuration =
-        SdkConfiguration(settings.profile, settings.region).ResolveCredentialProviderConfig();
+        SdkConfiguration(settings.keys_profile, settings.region).ResolveCredentialProviderConfig();
     configuration.imdsConfig.disableImds = false;
     const auth::DefaultAWSCredentialsProviderChain chain(configuration);
     for (const auto& provider : chain.GetProviders()) {
@@ -40,9 +40,9 @@ std::shared_ptr<auth::AWSCredentialsProvider> MakeProvider(const Settings& setti
     return std::make_shared<auth::SimpleAWSCredentialsProvider>(keys.id, keys.secret,
                                                                 keys.session_token);
   }
-  if (HasPlainKeys(settings.profile)) {
+  if (HasPlainKeys(settings.keys_profile)) {
     return std::make_shared<auth::ProfileConfigFileAWSCredentialsProvider>(
-        settings.profile.c_str());
+        settings.keys_profile.c_str());
   }
   StartSdkNetworking();
   return std::make_shared<ProfileOrRoleChain>(settings);
@@ -51,9 +51,26 @@ std::shared_ptr<auth::AWSCredentialsProvider> MakeProvider(const Settings& setti
 }  // namespace
 
 Credentials::Credentials(const Settings& settings)
-    : profile_(settings.profile), provider_(MakeProvider(settings)) {}
+    : profile_(settings.keys_profile), provider_(MakeProvider(settings)) {
+  for (const Role& role : settings.roles) {
+    roles_.emplace_back(settings, role, [this, before = roles_.empty() ? nullptr : &roles_.back()] {
+      return before ? before->Current() : FromProvider();
+    });
+  }
+}
 
 arrow::Result<Keys> Credentials::Current() {
+  return roles_.empty() ? FromProvider() : roles_.back().Current();
+}
+
+bool Credentials::Replace(const Keys& expired) {
+  if (!roles_.empty()) roles_.back().Forget(expired);
+  const auto current = Current();
+  return current.ok() &&
+         (current->id != expired.id || current->session_token != expired.session_token);
+}
+
+arrow::Result<Keys> Credentials::FromProvider() {
   const auth::AWSCredentials found = provider_->GetAWSCredentials();
   if (!found.GetAWSAccessKeyId().empty() && !found.GetAWSSecretKey().empty()) {
     ever_found_ = true;

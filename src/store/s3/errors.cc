@@ -1,9 +1,6 @@
 #include "store/s3/errors.h"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
-#include <functional>
 #include <initializer_list>
 #include <string>
 
@@ -13,8 +10,6 @@
 
 namespace sakia::s3 {
 namespace {
-
-constexpr size_t kMaxQuotedBytes = 500;
 
 bool IsOneOf(int value, std::initializer_list<int> values) {
   return std::ranges::find(values, value) != values.end();
@@ -26,26 +21,20 @@ bool IsOneOf(std::string_view value, std::initializer_list<std::string_view> val
 
 /// Text from the store, made fit for one line of a log.
 std::string Quote(std::string text, const Keys& keys) {
-  constexpr std::string_view kMask = "***";
-  // Longest first, since one may hold another.
-  std::array<std::string_view, 3> secrets = {keys.session_token, keys.secret, keys.id};
-  std::ranges::sort(secrets, std::greater(), &std::string_view::size);
-  for (const std::string_view secret : secrets) {
-    if (secret.empty()) continue;
-    for (size_t at = text.find(secret); at != std::string::npos;
-         at = text.find(secret, at + kMask.size())) {
-      text.replace(at, secret.size(), kMask);
-    }
-  }
-  std::ranges::replace_if(text, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
-  return text.substr(0, kMaxQuotedBytes);
+  return QuoteServer(std::move(text), {keys.session_token, keys.secret, keys.id});
+}
+
+std::string CauseOf(const Reply& reply, Fields& error, const Keys& keys) {
+  std::string cause = "HTTP " + std::to_string(reply.status);
+  if (!error["Code"].empty()) cause += " " + Quote(error["Code"] + ": " + error["Message"], keys);
+  return cause;
 }
 
 bool IsTemporary(int status, std::string_view code) {
   // The last three mean that the body was damaged on its way.
-  return IsOneOf(status, {408, 429, 500, 502, 503, 504}) ||
+  return IsTemporaryHttpStatus(status) ||
          IsOneOf(code, {"InternalError", "ServiceUnavailable", "SlowDown", "RequestTimeout",
-                        "OperationAborted", "IncompleteBody", "BadDigest",
+                        "Throttling", "OperationAborted", "IncompleteBody", "BadDigest",
                         "XAmzContentChecksumMismatch"});
 }
 
@@ -59,6 +48,8 @@ std::string Advice(const Settings& settings, const Request& request, int status,
   if (IsOneOf(code, {"ExpiredToken", "InvalidToken", "InvalidTokenId", "TokenRefreshRequired"})) {
     return "the session token is wrong or has expired; sign in again";
   }
+  if (code == "InvalidStorageClass") return "the store does not offer this storage class";
+  if (code == "BucketAlreadyExists") return "the bucket's name belongs to another owner";
   if (code == "RequestTimeTooSkewed") return "this machine's clock is wrong; set it";
   if (!bucket_region.empty() && bucket_region != settings.region && status < 403) {
     return "the bucket is in another region; set the region to " + bucket_region;
@@ -66,7 +57,8 @@ std::string Advice(const Settings& settings, const Request& request, int status,
   if (status / 100 == 3) return "the store redirects the request; check the region and endpoint";
   if (code == "AccessDenied" || (code.empty() && IsOneOf(status, {401, 403}))) {
     return "access is denied; check the keys, and that their owner has " +
-           std::string(request.permission) + " on this key";
+           std::string(request.permission) +
+           (request.key.empty() ? " on this bucket" : " on this key");
   }
   if (code.empty()) return "check that " + settings.bucket_url + " is an S3 bucket";
   return "";
@@ -85,14 +77,11 @@ arrow::Status CheckReply(const Settings& settings, const Keys& keys, const Reque
   if (accepted && xml.root != "Error") return arrow::Status::OK();
 
   const std::string& code = xml.children["Code"];
-  std::string cause = "HTTP " + std::to_string(reply.status);
-  if (!code.empty()) cause += " " + Quote(code + ": " + xml.children["Message"], keys);
+  const std::string cause = CauseOf(reply, xml.children, keys);
 
   if (IsTemporary(reply.status, code)) return MakeError(ErrorKind::kTemporary, cause);
-  if (code == "NoSuchBucket") {
-    return Error(ErrorKind::kNotFound, "the bucket '", settings.bucket,
-                 "' does not exist; create it, or check its name and the endpoint (", cause, ")");
-  }
+  if (code == "NoSuchBucket") return WithCause(NoSuchBucket(settings.bucket), cause);
+  if (code == "BucketAlreadyOwnedByYou") return MakeError(ErrorKind::kAlreadyExists, cause);
   if (code == "NoSuchUpload") {
     return Error(ErrorKind::kNotFound, "the store no longer has this upload (", cause, ")");
   }
@@ -107,10 +96,35 @@ arrow::Status CheckReply(const Settings& settings, const Keys& keys, const Reque
   if (code == "ConditionalRequestConflict" && request.method == Method::kPut) {
     return MakeError(ErrorKind::kTemporary, cause);
   }
-  std::string region = reply.Header("x-amz-bucket-region");
-  if (region.empty()) region = xml.children["Region"];
-  const std::string advice = Advice(settings, request, reply.status, code, Quote(region, keys));
+  const std::string advice = Advice(settings, request, reply.status, code, RegionIn(reply));
   return arrow::Status::IOError(advice.empty() ? cause : advice + " (" + cause + ")");
+}
+
+arrow::Status CheckStsReply(const Keys& keys, const Reply& reply) {
+  if (reply.status == 200) return arrow::Status::OK();
+  Fields error = XmlLeaves(reply.body);
+  const bool temporary = IsTemporary(reply.status, error["Code"]);
+  return MakeError(temporary ? ErrorKind::kTemporary : ErrorKind::kOther,
+                   CauseOf(reply, error, keys));
+}
+
+std::string RegionIn(const Reply& reply) {
+  std::string region = reply.Header("x-amz-bucket-region");
+  if (region.empty()) region = ParseXml(reply.body).children["Region"];
+  return IsRegion(region) ? region : "";
+}
+
+bool MayBeWrongRegion(const Request& request, const Reply& reply) {
+  if (IsOneOf(reply.status, {301, 302, 307})) return true;
+  return reply.status == 400 &&
+         (request.method == Method::kHead ||
+          IsOneOf(ParseXml(reply.body).children["Code"],
+                  {"AuthorizationHeaderMalformed", "IllegalLocationConstraintException"}));
+}
+
+bool SaysKeysExpired(const Reply& reply) {
+  return IsOneOf(reply.status, {400, 403}) &&
+         IsOneOf(ParseXml(reply.body).children["Code"], {"ExpiredToken", "TokenRefreshRequired"});
 }
 
 }  // namespace sakia::s3

@@ -14,4 +14,12 @@ namespace sakia::s3 {
 arrow::Status CheckReply(const Settings& settings, const Keys& keys, const Request& request,
                          const Reply& reply);
 
+arrow::Status CheckStsReply(const Keys& keys, const Reply& reply);
+
+bool MayBeWrongRegion(const Request& request, const Reply& reply);
+/// The bucket's region; empty if the reply does not name it.
+std::string RegionIn(const Reply& reply);
+
+bool SaysKeysExpired(const Reply& reply);
+
 }  // namespace sakia::s3

@@ -23,25 +23,13 @@ constexpr size_t kMaxReplyBytes = 64 << 20;
 /// The state of one request, and the functions through which curl moves its bytes.
 struct Transfer {
   static size_t Upload(char* out, size_t /*one*/, size_t room, Transfer* self) {
-    size_t done = 0;
-    for (const Body* body = self->request.body; body && done < room;) {
-      if (self->unsent.empty()) {
-        if (self->next_piece == body->pieces().size()) break;
-        self->unsent = body->pieces()[self->next_piece++];
-      }
-      const size_t count = std::min(room - done, self->unsent.size());
-      std::memcpy(out + done, self->unsent.data(), count);
-      self->unsent = self->unsent.subspan(count);
-      done += count;
-    }
-    return done;
+    return self->unsent.Read({reinterpret_cast<uint8_t*>(out), room});
   }
 
   /// curl starts over when a reused connection turns out to be closed.
   static int Rewind(Transfer* self, curl_off_t offset, int origin) {
     if (offset != 0 || origin != SEEK_SET) return CURL_SEEKFUNC_CANTSEEK;
-    self->next_piece = 0;
-    self->unsent = {};
+    self->unsent = BodyReader(self->request.body);
     return CURL_SEEKFUNC_OK;
   }
 
@@ -50,8 +38,9 @@ struct Transfer {
   static int BeforeSending(Transfer* self, char* /*ip*/, char* /*own_ip*/, int /*port*/,
                            int /*own_port*/) {
     const HttpRequest& request = self->request;
-    const bool repeatable =
-        request.method != Method::kPost && !request.headers.contains("if-none-match");
+    const bool repeatable = request.method != Method::kPost &&
+                            !request.headers.contains(kIfNoneMatch) &&
+                            !request.headers.contains(kIfGenerationMatch);
     return std::exchange(self->sent, true) && !repeatable ? CURL_PREREQFUNC_ABORT
                                                           : CURL_PREREQFUNC_OK;
   }
@@ -87,8 +76,7 @@ struct Transfer {
   CURL* curl;
   const HttpRequest& request;
   Reply reply{};
-  size_t next_piece = 0;
-  Bytes unsent{};
+  BodyReader unsent{request.body};
   bool sent = false;
 };
 
@@ -203,7 +191,7 @@ HttpClient::Connection HttpClient::TakeConnection() {
   curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, &Transfer::BeforeSending);
   curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, &Transfer::Header);
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, &Transfer::Download);
-  if (!ca_file_.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, ca_file_.c_str());
+  authorities_.UseIn(curl);
   return {curl, curl_easy_cleanup};
 }
 

@@ -15,11 +15,16 @@
 #include <arrow/result.h>
 
 #include "store/body.h"
+#include "store/s3/authorities.h"
 
 namespace sakia::s3 {
 
 /// Header names are in lower case.
 using Fields = std::map<std::string, std::string>;
+
+/// The headers of a write that must not replace an object, on S3 and at Google.
+inline constexpr const char* kIfNoneMatch = "if-none-match";
+inline constexpr const char* kIfGenerationMatch = "x-goog-if-generation-match";
 
 enum class Method : uint8_t { kGet, kHead, kPut, kPost, kDelete };
 
@@ -35,6 +40,12 @@ struct HttpRequest {
   std::span<uint8_t> into{};
   /// A request that moves no byte for this long has failed.
   std::chrono::seconds stall_timeout{};
+
+  std::string host() const { return url.substr(host_start(), path_start() - host_start()); }
+  /// With the query.
+  const char* path() const { return &url[path_start()]; }
+  size_t host_start() const { return url.find("//") + 2; }
+  size_t path_start() const { return url.find('/', host_start()); }
 };
 
 struct Reply {
@@ -60,7 +71,7 @@ std::string EncodeFields(const Fields& fields);
 class HttpClient {
  public:
   /// An empty `ca_file` leaves the certificate authorities to curl.
-  explicit HttpClient(std::string ca_file) : ca_file_(std::move(ca_file)) {}
+  explicit HttpClient(std::string ca_file) : authorities_(std::move(ca_file)) {}
 
   /// Fails only if no whole reply came: with `ErrorKind::kTemporary` if another attempt may work.
   /// `server` names the other side in that message.
@@ -70,7 +81,7 @@ class HttpClient {
   using Connection = std::unique_ptr<void, void (*)(void*)>;
   Connection TakeConnection();
 
-  const std::string ca_file_;
+  Authorities authorities_;
   std::mutex mutex_;
   std::vector<Connection> idle_;
 };

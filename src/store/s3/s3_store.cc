@@ -8,6 +8,7 @@
 #include "store/s3/client.h"
 #include "store/s3/object_info.h"
 #include "store/s3/s3_upload.h"
+#include "store/s3/xml.h"
 #include "store/store_errors.h"
 
 namespace sakia::s3 {
@@ -18,6 +19,28 @@ constexpr std::string_view kGetObject = "s3:GetObject";
 class S3Bucket final : public Bucket {
  public:
   explicit S3Bucket(const Settings& settings) : client_(std::make_shared<Client>(settings)) {}
+
+  arrow::Status CreateIfMissing() override {
+    // In us-east-1, creating one's own bucket again would reset its ACLs. If the look is denied,
+    // the bucket exists.
+    const arrow::Status look = client_->Send({Method::kHead, "", "s3:ListBucket"}).status();
+    if (KindOf(look) == ErrorKind::kTemporary) return look;
+    if (KindOf(look) != ErrorKind::kNotFound) return arrow::Status::OK();
+
+    Body body;
+    if (const std::string& region = client_->settings().region;
+        region != kFirstRegion && region != kAnyRegion) {
+      ARROW_ASSIGN_OR_RAISE(
+          body,
+          Body::Of(std::format(R"(<CreateBucketConfiguration xmlns="{}"><LocationConstraint>{})"
+                               "</LocationConstraint></CreateBucketConfiguration>",
+                               kXmlNamespace, region)));
+    }
+    const auto reply = client_->Send(
+        {.method = Method::kPut, .key = "", .permission = "s3:CreateBucket", .body = &body});
+    return KindOf(reply.status()) == ErrorKind::kAlreadyExists ? arrow::Status::OK()
+                                                               : reply.status();
+  }
 
   std::unique_ptr<Upload> NewUpload(std::string key, const WriteOptions& options) override {
     return s3::NewUpload(client_, std::move(key), options);
@@ -67,9 +90,10 @@ class S3Bucket final : public Bucket {
 
 }  // namespace
 
-std::shared_ptr<Store> OpenStore(const Settings& settings, std::string_view prefix) {
-  return NewRemoteStore(std::make_unique<S3Bucket>(settings), "s3://" + settings.bucket, prefix, {},
-                        settings.retry);
+std::shared_ptr<Store> OpenStore(const Settings& settings, std::string_view prefix,
+                                 const StoreOptions& options) {
+  return NewRemoteStore(std::make_unique<S3Bucket>(settings),
+                        {settings.vendor, settings.bucket, prefix, settings.retry}, options);
 }
 
 }  // namespace sakia::s3

@@ -10,6 +10,7 @@
 namespace sakia::s3 {
 
 /// `prefix` is empty or passes `CheckKey`. Sends no request.
-std::shared_ptr<Store> OpenStore(const Settings& settings, std::string_view prefix);
+std::shared_ptr<Store> OpenStore(const Settings& settings, std::string_view prefix,
+                                 const StoreOptions& options = {});
 
 }  // namespace sakia::s3

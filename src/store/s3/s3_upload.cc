@@ -9,7 +9,7 @@
 
 #include "sakia/error.h"
 #include "sakia/uuid.h"
-#include "store/s3/checksum.h"
+#include "store/checksum.h"
 #include "store/s3/xml.h"
 
 namespace sakia::s3 {
@@ -28,22 +28,40 @@ arrow::Result<std::string> ResultField(const Reply& reply, std::string_view root
   return Error(ErrorKind::kTemporary, "the store's reply is not a whole ", root);
 }
 
+/// What is stored with the object. They go on a whole PUT or on the start of an upload.
+Fields ObjectHeaders(const WriteOptions& options) {
+  Fields headers{{"content-type", options.content_type},
+                 {"x-amz-storage-class", options.storage_class},
+                 {"x-amz-server-side-encryption", options.sse},
+                 {"x-amz-server-side-encryption-aws-kms-key-id", options.sse_kms_key_id}};
+  std::erase_if(headers, [](const auto& header) { return header.second.empty(); });
+  for (const auto& [name, value] : options.metadata) headers["x-amz-meta-" + name] = value;
+  return headers;
+}
+
 class S3Upload final : public Upload {
  public:
   S3Upload(std::shared_ptr<Client> client, std::string key, const WriteOptions& options)
-      : client_(std::move(client)),
-        key_(std::move(key)),
-        object_headers_{{"content-type", options.content_type}} {
-    if (options.if_exists == IfExists::kRefuse) condition_["if-none-match"] = "*";
+      : client_(std::move(client)), key_(std::move(key)), object_headers_(ObjectHeaders(options)) {
+    if (options.if_exists == IfExists::kReplace) return;
+    condition_[kIfNoneMatch] = "*";
+    if (on_google()) condition_[kIfGenerationMatch] = "0";
   }
 
   arrow::Status Put(const Body& body) override {
     Fields headers = object_headers_;
-    if (!condition_.empty()) headers.insert({*condition_.begin(), {kTokenHeader, Token()}});
+    headers.insert(condition_.begin(), condition_.end());
+    if (!condition_.empty()) headers[kTokenHeader] = Token();
     return PutBody(body, {}, std::move(headers)).status();
   }
 
   arrow::Status Begin() override {
+    if (on_google() && !condition_.empty()) {
+      return Error(ErrorKind::kConfig,
+                   "Google's S3-compatible API cannot refuse to overwrite an object that goes in "
+                   "parts, so nothing was written; raise --part-size to the object's size, or "
+                   "allow overwriting");
+    }
     Request request{Method::kPost, key_, kPutObject, {{"uploads", ""}}, object_headers_};
     request.headers[kTokenHeader] = Token();
     if (uses_crc32c()) request.headers["x-amz-checksum-algorithm"] = "CRC32C";
@@ -61,9 +79,7 @@ class S3Upload final : public Upload {
   }
 
   arrow::Status Complete() override {
-    const auto list = arrow::Buffer::FromString(PartList());
-    Body body;
-    ARROW_RETURN_NOT_OK(body.Append(BytesOf(*list), list));
+    ARROW_ASSIGN_OR_RAISE(const Body body, Body::Of(PartList()));
     Fields headers = condition_;
     headers["content-type"] = "application/xml";
     ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send({.method = Method::kPost,
@@ -101,6 +117,7 @@ class S3Upload final : public Upload {
     return token_;
   }
 
+  bool on_google() const { return client_->settings().vendor == Vendor::kGoogle; }
   bool uses_crc32c() const { return client_->settings().checksum == Checksum::kCrc32c; }
 
   arrow::Result<Receipt> PutBody(const Body& body, Fields query, Fields headers) {
@@ -130,7 +147,7 @@ class S3Upload final : public Upload {
   std::string PartList() const {
     auto document = Aws::Utils::Xml::XmlDocument::CreateWithRootNode("CompleteMultipartUpload");
     auto root = document.GetRootElement();
-    root.SetAttributeValue("xmlns", "http://s3.amazonaws.com/doc/2006-03-01/");
+    root.SetAttributeValue("xmlns", kXmlNamespace);
     for (const auto& [number, receipt] : parts_) {
       auto part = root.CreateChildElement("Part");
       part.CreateChildElement("PartNumber").SetText(std::to_string(number));

@@ -3,46 +3,23 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <initializer_list>
-#include <memory>
-#include <optional>
 
-#include <arrow/util/string.h>
 #include <aws/core/config/ConfigAndCredentialsCacheManager.h>
 #include <aws/core/config/EndpointResolver.h>
-#include <aws/core/platform/Environment.h>
-#include <aws/s3/S3EndpointProvider.h>
-#include <curl/curl.h>
 #include <unistd.h>
 
 #include "sakia/error.h"
+#include "store/environment.h"
+#include "store/s3/address.h"
 #include "store/s3/sdk.h"
 
 namespace sakia::s3 {
 namespace {
 
 using Aws::Config::GetCachedConfigValue;
-using Aws::Environment::GetEnv;
+using Aws::Config::EndpointResolver::EndpointSource;
 
-std::string FirstSet(std::initializer_list<std::string> values) {
-  const auto* found = std::ranges::find_if_not(values, &std::string::empty);
-  return found == values.end() ? "" : *found;
-}
-
-/// Whether the variable holds one of `words`, in any case.
-bool EnvIsOneOf(const char* name, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, arrow::internal::AsciiToLower(GetEnv(name))) > 0;
-}
-
-bool EnvIsTrue(const char* name) { return EnvIsOneOf(name, {"true", "1", "yes", "y", "on"}); }
-
-/// Whether `text` starts with a letter or digit, and goes on with those and `punctuation`.
-bool IsName(std::string_view text, std::string_view punctuation) {
-  const auto is_alphanumeric = [](unsigned char c) { return std::isalnum(c) != 0; };
-  return !text.empty() && is_alphanumeric(text.front()) && std::ranges::all_of(text, [&](char c) {
-    return is_alphanumeric(c) || punctuation.find(c) != std::string_view::npos;
-  });
-}
+constexpr size_t kMaxRoles = 16;
 
 arrow::Result<std::string> ResolveProfile(const S3Options& options) {
   // The SDK read these files when it started, which may be long ago.
@@ -73,13 +50,17 @@ arrow::Result<Keys> CheckKeys(Keys keys, std::string_view source) {
   return keys;
 }
 
+Keys InheritedKeys() {
+  return {GetEnv("AWS_ACCESS_KEY_ID"), GetEnv("AWS_SECRET_ACCESS_KEY"),
+          GetEnv("AWS_SESSION_TOKEN")};
+}
+
 arrow::Result<Keys> ResolveKeys(const S3Options& options) {
   const Keys given{options.access_key_id, options.secret_access_key, options.session_token};
   if (!FirstSet({given.id, given.secret, given.session_token}).empty()) {
     return CheckKeys(given, "the configuration");
   }
-  const Keys inherited{GetEnv("AWS_ACCESS_KEY_ID"), GetEnv("AWS_SECRET_ACCESS_KEY"),
-                       GetEnv("AWS_SESSION_TOKEN")};
+  const Keys inherited = InheritedKeys();
   if (!options.profile.empty() || inherited.id.empty()) return Keys{};
   return CheckKeys(inherited, "the environment");
 }
@@ -97,82 +78,104 @@ arrow::Result<RetryPolicy> ResolveRetry(const std::string& profile) {
   return RetryPolicy{.max_attempts = attempts, .patience = std::chrono::milliseconds::max()};
 }
 
-std::optional<std::string> PartOf(const CURLU* url, CURLUPart part) {
-  char* text = nullptr;
-  if (curl_url_get(url, part, &text, CURLU_NO_DEFAULT_PORT) != CURLUE_OK) return std::nullopt;
-  const std::unique_ptr<char, decltype(&curl_free)> owner(text, curl_free);
-  return text;
+std::string ProfileValue(const std::string& profile, const std::string& name) {
+  return FirstSet({Aws::Config::GetCachedCredentialsProfile(profile).GetValue(name),
+                   GetCachedConfigValue(profile, name)});
 }
 
-struct BucketAddress {
-  std::string url;
-  bool on_aws;
-};
-
-arrow::Result<BucketAddress> AddressAtEndpoint(const std::string& endpoint,
-                                               const std::string& bucket) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
-  const bool parsed = curl_url_set(url.get(), CURLUPART_URL, endpoint.c_str(), 0) == CURLUE_OK;
-  const std::optional<std::string> scheme = PartOf(url.get(), CURLUPART_SCHEME);
-  // A password may hold a slash, and then reads as a path. So any '@' is refused.
-  if (endpoint.find('@') != std::string::npos) {
-    return Error(ErrorKind::kConfig,
-                 "the S3 endpoint holds a user name or password; give them as the access keys");
+/// Follows `source_profile` down to keys. The SDK would too, but always at AWS's own STS.
+arrow::Status FollowProfileRoles(Settings& settings) {
+  std::string& profile = settings.keys_profile;
+  while (settings.keys.id.empty()) {
+    const Role role{ProfileValue(profile, "role_arn"), ProfileValue(profile, "external_id"),
+                    ProfileValue(profile, "role_session_name"),
+                    ProfileValue(profile, "duration_seconds")};
+    const std::string source = ProfileValue(profile, "source_profile");
+    const bool from_environment = ProfileValue(profile, "credential_source") == "Environment";
+    if (role.arn.empty() || (source.empty() && !from_environment)) break;
+    if (settings.roles.size() == kMaxRoles) {
+      return Error(ErrorKind::kConfig, "the source_profile of the AWS profile '", settings.profile,
+                   "' leads in a circle");
+    }
+    settings.roles.insert(settings.roles.begin(), role);
+    if (from_environment)
+      return CheckKeys(InheritedKeys(), "the environment").Value(&settings.keys);
+    profile = source;
+    // A source's own keys beat its role, so a profile may name itself.
+    const Aws::Auth::AWSCredentials own = Aws::Config::GetCachedCredentials(profile);
+    settings.keys = {own.GetAWSAccessKeyId(), own.GetAWSSecretKey(), own.GetSessionToken()};
   }
-  if (!parsed || (scheme != "http" && scheme != "https") ||
-      endpoint.find_first_of("?#") != std::string::npos) {
-    return Error(ErrorKind::kConfig,
-                 "the S3 endpoint is not a URL such as https://host or http://host:9000");
-  }
-  if (scheme == "http" && EnvIsOneOf("AWS_ALLOW_HTTP", {"false", "0", "no", "n", "off"})) {
-    return Error(ErrorKind::kConfig, "the S3 endpoint is plain http, which AWS_ALLOW_HTTP forbids");
-  }
-  const std::string host = PartOf(url.get(), CURLUPART_HOST).value_or("");
-  const bool in_host = EnvIsTrue("AWS_VIRTUAL_HOSTED_STYLE_REQUEST");
-  if (in_host && !host.starts_with(bucket + ".")) {
-    curl_url_set(url.get(), CURLUPART_HOST, (bucket + "." + host).c_str(), 0);
-  }
-  std::string base = PartOf(url.get(), CURLUPART_URL).value_or(endpoint);
-  while (base.ends_with('/')) base.pop_back();
-  return BucketAddress{
-      .url = in_host ? base : base + "/" + bucket,
-      .on_aws = host.ends_with(".amazonaws.com") || host.ends_with(".amazonaws.com.cn")};
+  return arrow::Status::OK();
 }
 
-arrow::Result<BucketAddress> AddressOnAws(const Settings& settings) {
-  Aws::S3::Endpoint::S3EndpointProvider provider;
-  provider.InitBuiltInParameters(SdkConfiguration(settings.profile, settings.region));
-  const auto outcome = provider.ResolveEndpoint({{"Bucket", settings.bucket}});
-  if (!outcome.IsSuccess()) {
-    return Error(ErrorKind::kConfig, "cannot address the bucket '", settings.bucket,
-                 "' on AWS: ", outcome.GetError().GetMessage());
+arrow::Status ResolveRoles(const S3Options& options, Settings& settings) {
+  settings.keys_profile = settings.profile;
+  ARROW_RETURN_NOT_OK(FollowProfileRoles(settings));
+  if (!options.role_arn.empty()) {
+    if (!options.role_arn.starts_with("arn:")) {
+      return Error(ErrorKind::kConfig,
+                   "the role is not an ARN such as arn:aws:iam::123456789012:role/writer");
+    }
+    settings.roles.push_back({options.role_arn, options.external_id});
+  } else if (!options.external_id.empty()) {
+    return Error(ErrorKind::kConfig, "an external id is given, but no role to assume with it");
   }
-  return BucketAddress{.url = outcome.GetResult().GetURL(), .on_aws = true};
+  if (settings.roles.empty()) return arrow::Status::OK();
+  const std::string endpoint =
+      FirstSet({options.sts_endpoint, EndpointSource("sts", settings.profile)});
+  return StsUrl(endpoint, settings.region).Value(&settings.sts_url);
+}
+
+/// Google's API is S3's at another address. The `GS_*` variables let one run reach both.
+arrow::Result<S3Options> ForGoogle(S3Options options, const std::string& aws_endpoint) {
+  if (!options.role_arn.empty() || options.checksum == Checksum::kCrc32c) {
+    return Error(ErrorKind::kConfig,
+                 "Google's S3-compatible API takes neither a role nor the checksum crc32c");
+  }
+  const bool own_keys = options.access_key_id.empty() && options.profile.empty() &&
+                        !GetEnv("GS_ACCESS_KEY_ID").empty();
+  if (own_keys) {
+    options.access_key_id = GetEnv("GS_ACCESS_KEY_ID");
+    options.secret_access_key = GetEnv("GS_SECRET_ACCESS_KEY");
+    if (options.secret_access_key.empty()) {
+      return Error(ErrorKind::kConfig, "GS_ACCESS_KEY_ID is set, but GS_SECRET_ACCESS_KEY is not");
+    }
+  }
+  options.endpoint = FirstSet({options.endpoint, GetEnv("GS_ENDPOINT_URL"),
+                               own_keys ? "" : aws_endpoint, "https://storage.googleapis.com"});
+  options.region = FirstSet({options.region, kAnyRegion});
+  return options;
 }
 
 }  // namespace
 
-arrow::Result<Settings> ResolveSettings(std::string_view bucket, const S3Options& options) {
-  if (!IsName(bucket, ".-_")) {
-    return Error(ErrorKind::kConfig,
-                 "the S3 bucket's name must be letters, digits, '.', '-' and '_', as in "
-                 "s3://bucket/prefix");
-  }
+bool IsRegion(std::string_view text) { return IsName(text, "-_"); }
+
+arrow::Result<Settings> ResolveSettings(std::string_view bucket, const S3Options& given,
+                                        Vendor vendor) {
   StartSdk();
   Settings settings;
+  settings.vendor = vendor;
   settings.bucket = bucket;
-  ARROW_ASSIGN_OR_RAISE(settings.profile, ResolveProfile(options));
+  ARROW_ASSIGN_OR_RAISE(settings.profile, ResolveProfile(given));
+  const std::string inherited_endpoint =
+      FirstSet({EndpointSource("s3", settings.profile), GetEnv("AWS_ENDPOINT")});
+  ARROW_ASSIGN_OR_RAISE(const S3Options options,
+                        vendor == Vendor::kGoogle ? ForGoogle(given, inherited_endpoint) : given);
+
   ARROW_ASSIGN_OR_RAISE(settings.keys, ResolveKeys(options));
-  settings.anonymous = options.access_key_id.empty() && EnvIsTrue("AWS_SKIP_SIGNATURE");
+  settings.anonymous =
+      options.access_key_id.empty() && options.role_arn.empty() && EnvIsTrue("AWS_SKIP_SIGNATURE");
   settings.requester_pays =
       EnvIsTrue("AWS_REQUEST_PAYER") || EnvIsOneOf("AWS_REQUEST_PAYER", {"requester"});
   ARROW_ASSIGN_OR_RAISE(settings.retry, ResolveRetry(settings.profile));
 
   settings.region = FirstSet({options.region, GetEnv("AWS_REGION"), GetEnv("AWS_DEFAULT_REGION"),
-                              GetCachedConfigValue(settings.profile, "region"), "us-east-1"});
-  if (!IsName(settings.region, "-_")) {
+                              GetCachedConfigValue(settings.profile, "region"), kFirstRegion});
+  if (!IsRegion(settings.region)) {
     return Error(ErrorKind::kConfig, "the AWS region is not a name such as us-east-1");
   }
+  ARROW_RETURN_NOT_OK(ResolveRoles(options, settings));
 
   settings.ca_file =
       FirstSet({GetEnv("AWS_CA_BUNDLE"), GetCachedConfigValue(settings.profile, "ca_bundle")});
@@ -181,12 +184,12 @@ arrow::Result<Settings> ResolveSettings(std::string_view bucket, const S3Options
                  ", which AWS_CA_BUNDLE or the profile's ca_bundle names");
   }
 
-  const std::string endpoint = FirstSet(
-      {options.endpoint, Aws::Config::EndpointResolver::EndpointSource("s3", settings.profile),
-       GetEnv("AWS_ENDPOINT")});
-  ARROW_ASSIGN_OR_RAISE(
-      const BucketAddress address,
-      endpoint.empty() ? AddressOnAws(settings) : AddressAtEndpoint(endpoint, settings.bucket));
+  const std::string endpoint = FirstSet({options.endpoint, inherited_endpoint});
+  settings.custom_endpoint = !endpoint.empty();
+  settings.addressing = options.addressing;
+  ARROW_ASSIGN_OR_RAISE(const BucketAddress address, endpoint.empty()
+                                                         ? AddressOnAws(settings, settings.region)
+                                                         : AddressAtEndpoint(settings, endpoint));
   settings.bucket_url = address.url;
   settings.checksum = options.checksum;
   if (settings.checksum == Checksum::kAuto) {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include <arrow/util/string.h>
+#include <aws/core/utils/HashingUtils.h>
 #include <aws/crt/auth/Credentials.h>
 #include <aws/crt/auth/Sigv4Signing.h>
 #include <aws/crt/http/HttpRequestResponse.h>
@@ -18,16 +19,15 @@ crt::ByteCursor View(const std::string& text) { return crt::ByteCursorFromCStrin
 
 std::string Text(crt::ByteCursor view) { return {reinterpret_cast<char*>(view.ptr), view.len}; }
 
-}  // namespace
-
-arrow::Status Sign(HttpRequest& request, const Keys& keys, const std::string& region) {
+arrow::Status SignFor(const char* service, const char* body_hash, HttpRequest& request,
+                      const Keys& keys, const std::string& region) {
   crt::Auth::AwsSigningConfig config;
   config.SetSigningAlgorithm(crt::Auth::SigningAlgorithm::SigV4);
   config.SetRegion({region.data(), region.size()});
-  config.SetService("s3");
+  config.SetService(service);
   config.SetUseDoubleUriEncode(false);
   config.SetShouldNormalizeUriPath(false);
-  config.SetSignedBodyValue(crt::Auth::SignedBodyValue::UnsignedPayloadStr());
+  config.SetSignedBodyValue(body_hash);
   config.SetSignedBodyHeader(crt::Auth::SignedBodyHeaderType::XAmzContentSha256);
   config.SetCredentials(std::make_shared<crt::Auth::Credentials>(
       View(keys.id), View(keys.secret), View(keys.session_token),
@@ -35,10 +35,8 @@ arrow::Status Sign(HttpRequest& request, const Keys& keys, const std::string& re
 
   const auto message = std::make_shared<crt::Http::HttpRequest>();
   message->SetMethod(crt::ByteCursorFromCString(NameOf(request.method)));
-  const size_t host_start = request.url.find("//") + 2;
-  const size_t path_start = request.url.find('/', host_start);
-  message->SetPath(crt::ByteCursorFromCString(&request.url[path_start]));
-  request.headers["host"] = request.url.substr(host_start, path_start - host_start);
+  message->SetPath(crt::ByteCursorFromCString(request.path()));
+  request.headers["host"] = request.host();
   for (const auto& [name, value] : request.headers) {
     message->AddHeader({.name = View(name), .value = View(value), .compression = {}});
   }
@@ -54,6 +52,19 @@ arrow::Status Sign(HttpRequest& request, const Keys& keys, const std::string& re
     request.headers[arrow::internal::AsciiToLower(Text(header.name))] = Text(header.value);
   }
   return arrow::Status::OK();
+}
+
+}  // namespace
+
+arrow::Status Sign(HttpRequest& request, const Keys& keys, const std::string& region) {
+  return SignFor("s3", crt::Auth::SignedBodyValue::UnsignedPayloadStr(), request, keys, region);
+}
+
+arrow::Status SignForSts(HttpRequest& request, const Keys& keys, const std::string& region,
+                         const std::string& form) {
+  using Aws::Utils::HashingUtils;
+  const std::string hash = HashingUtils::HexEncode(HashingUtils::CalculateSHA256(form));
+  return SignFor("sts", hash.c_str(), request, keys, region);
 }
 
 }  // namespace sakia::s3

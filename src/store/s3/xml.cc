@@ -3,9 +3,30 @@
 #include <aws/core/utils/xml/XmlSerializer.h>
 
 namespace sakia::s3 {
+namespace {
+
+namespace xml = Aws::Utils::Xml;
+
+void AddLeaves(xml::XmlNode node, Fields& leaves) {
+  if (node.FirstChild().IsNull())
+    leaves[node.GetName()] = xml::DecodeEscapedXmlText(node.GetText());
+  for (xml::XmlNode child = node.FirstChild(); !child.IsNull(); child = child.NextNode()) {
+    AddLeaves(child, leaves);
+  }
+}
+
+}  // namespace
+
+Fields XmlLeaves(const std::string& text) {
+  Fields leaves;
+  const auto document = xml::XmlDocument::CreateFromXmlString(text);
+  if (document.WasParseSuccessful() && !document.GetRootElement().IsNull()) {
+    AddLeaves(document.GetRootElement(), leaves);
+  }
+  return leaves;
+}
 
 XmlReply ParseXml(const std::string& text) {
-  namespace xml = Aws::Utils::Xml;
   XmlReply reply;
   const auto document = xml::XmlDocument::CreateFromXmlString(text);
   xml::XmlNode root = document.GetRootElement();

@@ -1,4 +1,4 @@
-// The digests against which S3 checks a body.
+// The digests against which a store checks a body.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 #include "store/body.h"
 
-namespace sakia::s3 {
+namespace sakia {
 
 /// In Base64, for `Content-MD5`.
 arrow::Result<std::string> Md5Of(const Body& body);
@@ -15,4 +15,4 @@ arrow::Result<std::string> Md5Of(const Body& body);
 /// In Base64, for `x-amz-checksum-crc32c`.
 std::string Crc32cOf(const Body& body);
 
-}  // namespace sakia::s3
+}  // namespace sakia

@@ -1,4 +1,4 @@
-#include "store/s3/checksum.h"
+#include "store/checksum.h"
 
 #include <memory>
 #include <string_view>
@@ -9,7 +9,7 @@
 #include <openssl/evp.h>
 #include <openssl/md5.h>
 
-namespace sakia::s3 {
+namespace sakia {
 
 arrow::Result<std::string> Md5Of(const Body& body) {
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
@@ -35,4 +35,4 @@ std::string Crc32cOf(const Body& body) {
   return arrow::util::base64_encode({reinterpret_cast<const char*>(&crc), sizeof(crc)});
 }
 
-}  // namespace sakia::s3
+}  // namespace sakia

@@ -1,0 +1,123 @@
+#include "store/azure/container.h"
+
+#include <format>
+
+#include <azure/identity/default_azure_credential.hpp>
+#include <azure/storage/common/storage_exception.hpp>
+
+#include "sakia/error.h"
+#include "store/environment.h"
+#include "store/location.h"
+#include "store/store_errors.h"
+
+namespace sakia::azure {
+namespace {
+
+using Client = blobs::BlobContainerClient;
+
+blobs::BlobClientOptions ClientOptions() {
+  blobs::BlobClientOptions options;
+  options.Retry.MaxRetries = 0;
+  // It has all that is used here; emulators and new regions lag behind the SDK's own.
+  options.ApiVersion = "2023-11-03";
+  return options;
+}
+
+/// The SDK may throw.
+arrow::Result<Client> SignIn(const std::string& container, const AzureOptions& options) {
+  const std::string connection =
+      FirstSet({options.connection_string, GetEnv("AZURE_STORAGE_CONNECTION_STRING")});
+  if (!connection.empty()) {
+    Client client = Client::CreateFromConnectionString(connection, container, ClientOptions());
+    const Azure::Core::Url url(client.GetUrl());
+    if (url.GetHost().empty()) {
+      return Error(ErrorKind::kConfig,
+                   "the Azure connection string has neither AccountName nor BlobEndpoint");
+    }
+    if (!options.endpoint.empty() &&
+        url.GetHost() != Azure::Core::Url(options.endpoint).GetHost()) {
+      return Error(ErrorKind::kConfig,
+                   "the endpoint and the Azure connection string name different hosts");
+    }
+    return client;
+  }
+
+  const std::string account =
+      FirstSet({GetEnv("AZURE_STORAGE_ACCOUNT"), GetEnv("AZURE_STORAGE_ACCOUNT_NAME")});
+  if (!IsName(account, "")) {
+    return Error(ErrorKind::kConfig,
+                 "az:// needs AZURE_STORAGE_CONNECTION_STRING, or the account's name in "
+                 "AZURE_STORAGE_ACCOUNT");
+  }
+  std::string url = FirstSet({options.endpoint, GetEnv("AZURE_STORAGE_ENDPOINT"),
+                              "https://" + account + ".blob.core.windows.net"});
+  if (!url.starts_with("https://") && !url.starts_with("http://")) {
+    return Error(ErrorKind::kConfig, "the Azure endpoint is not a URL such as https://host");
+  }
+  url += (url.ends_with('/') ? "" : "/") + container;
+
+  const std::string key =
+      FirstSet({GetEnv("AZURE_STORAGE_KEY"), GetEnv("AZURE_STORAGE_ACCOUNT_KEY"),
+                GetEnv("AZURE_STORAGE_ACCESS_KEY")});
+  if (!key.empty()) {
+    Azure::Core::Convert::Base64Decode(key);  // Throws now what the first request would.
+    return Client(url, std::make_shared<Azure::Storage::StorageSharedKeyCredential>(account, key),
+                  ClientOptions());
+  }
+  const std::string sas =
+      FirstSet({GetEnv("AZURE_STORAGE_SAS_TOKEN"), GetEnv("AZURE_STORAGE_SAS_KEY")});
+  if (!sas.empty()) return Client(url + (sas.starts_with('?') ? "" : "?") + sas, ClientOptions());
+  return Client(url, std::make_shared<Azure::Identity::DefaultAzureCredential>(), ClientOptions());
+}
+
+arrow::Status StatusOf(const Azure::Core::RequestFailedException& error,
+                       const std::string& container) {
+  const int status = static_cast<int>(error.StatusCode);
+  const std::string& code = error.ErrorCode;
+  const std::string cause = QuoteServer(std::format(
+      "HTTP {} {}: {}", status, code, error.Message.substr(0, error.Message.find('\n'))));
+  if (IsTemporaryHttpStatus(status) || code == "Md5Mismatch")
+    return MakeError(ErrorKind::kTemporary, cause);
+  if (code == "ContainerNotFound") return WithCause(NoSuchBucket(container), cause);
+  if (status == 404) return NoSuchObject();
+  if (code == "BlobAlreadyExists" || (status == 412 && !code.starts_with("Lease")))
+    return WithCause(ObjectExists(), cause);
+  if (code == "BlobArchived") return WithCause(ObjectArchived(), cause);
+  if (status == 401 || status == 403) {
+    return arrow::Status::IOError("access is denied; check the key, the SAS token or the role (",
+                                  cause, ")");
+  }
+  return arrow::Status::IOError(cause);
+}
+
+}  // namespace
+
+arrow::Result<std::shared_ptr<const Container>> Container::Open(const std::string& name,
+                                                                const AzureOptions& options) {
+  try {
+    ARROW_ASSIGN_OR_RAISE(Client client, SignIn(name, options));
+    return std::make_shared<const Container>(Container{name, std::move(client)});
+  } catch (const std::exception&) {
+    return Error(ErrorKind::kConfig, "the Azure connection string, key or endpoint is malformed");
+  }
+}
+
+arrow::Status Container::Call(const std::function<void()>& request) const {
+  try {
+    request();
+    return arrow::Status::OK();
+  } catch (const Azure::Core::Http::TransportException& error) {
+    return Error(ErrorKind::kTemporary, "no reply from Azure (", QuoteServer(error.what()), ")");
+  } catch (const Azure::Core::RequestFailedException& error) {
+    return StatusOf(error, name);
+  } catch (const Azure::Core::Credentials::AuthenticationException& error) {
+    return Error(ErrorKind::kConfig,
+                 "found no Azure credentials; set AZURE_STORAGE_KEY or "
+                 "AZURE_STORAGE_SAS_TOKEN, or sign in with `az login` (",
+                 QuoteServer(error.what()), ")");
+  } catch (const std::exception& error) {
+    return arrow::Status::IOError("the request to Azure failed: ", QuoteServer(error.what()));
+  }
+}
+
+}  // namespace sakia::azure
