@@ -17,19 +17,22 @@ namespace {
 /// Small enough for the heap to reuse, so that a long stream touches no fresh pages.
 constexpr int64_t kChunkBytes = 1 << 20;
 
-/// Fewer than `size` bytes only at the end of the stream.
-arrow::Result<std::shared_ptr<arrow::Buffer>> ReadChunk(arrow::io::InputStream& stream,
-                                                        int64_t size) {
-  ARROW_ASSIGN_OR_RAISE(
-      const auto chunk,
-      arrow::AllocateResizableBuffer(size).As<std::shared_ptr<arrow::ResizableBuffer>>());
-  int64_t filled = 0;
-  for (int64_t count = 1; count > 0 && filled < size; filled += count) {
-    ARROW_ASSIGN_OR_RAISE(count, stream.Read(size - filled, chunk->mutable_data() + filled));
+/// From the plain heap: glibc cannot fit an aligned block, such as Arrow's, into the hole that
+/// another of the same size left, and a long upload would take twice the memory.
+class Chunk final : public arrow::MutableBuffer {
+ public:
+  explicit Chunk(int64_t capacity) : MutableBuffer(new uint8_t[capacity], capacity) {}
+  ~Chunk() override { delete[] data_; }
+
+  /// Leaves fewer bytes than the capacity only at the end of the stream.
+  arrow::Status Fill(arrow::io::InputStream& stream) {
+    size_ = 0;
+    for (int64_t count = 1; count > 0 && size_ < capacity_; size_ += count) {
+      ARROW_ASSIGN_OR_RAISE(count, stream.Read(capacity_ - size_, mutable_data() + size_));
+    }
+    return arrow::Status::OK();
   }
-  ARROW_RETURN_NOT_OK(chunk->Resize(filled, /*shrink_to_fit=*/false));
-  return chunk;
-}
+};
 
 }  // namespace
 
@@ -93,6 +96,9 @@ arrow::Result<Placement> Putter::Place(std::string key, const std::string& own_c
                       .content_type = FirstSet({options_.write.content_type, own_content_type,
                                                 std::string(ContentTypeOf(key))})};
   placement.key = std::move(key);
+  // A wrong type here is the record's fault, not the configuration's.
+  const arrow::Status status = CheckWriteOptions(options_.root, {placement.content_type});
+  if (!status.ok()) return arrow::Status::Invalid(status.message());
   return placement;
 }
 
@@ -112,7 +118,8 @@ arrow::Result<int64_t> Putter::Write(const Placement& placement, arrow::io::Inpu
   int64_t wanted =
       std::clamp<int64_t>(expected_bytes.value_or(kChunkBytes), 0, kChunkBytes - 1) + 1;
   while (true) {
-    ARROW_ASSIGN_OR_RAISE(const auto chunk, ReadChunk(stream, wanted));
+    const auto chunk = std::make_shared<Chunk>(wanted);
+    ARROW_RETURN_NOT_OK(chunk->Fill(stream));
     ARROW_RETURN_NOT_OK(writer->Write(chunk));
     if (chunk->size() < wanted) break;
     wanted = kChunkBytes;
