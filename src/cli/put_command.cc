@@ -19,7 +19,8 @@ constexpr const char* kExamples = R"(Examples:
   sakia put site/ az://web/v2/
   tar cz data | sakia put - s3://backups/data.tar.gz --no-overwrite
   sakia put s3://backups/shop.sql -- pg_dump shop
-  sakia put --config writer.json --records < records.jsonl)";
+  sakia put --config writer.json --records < records.jsonl
+)";
 
 CLI::Option* AddText(CLI::App& group, const char* flag, const char* type, std::string& value,
                      const char* help) {
