@@ -185,7 +185,7 @@ class LocalStore final : public Store {
     ARROW_RETURN_NOT_OK(CheckKeyParts(object.key));
     const auto file = File::Open(root_ / object.key, O_RDONLY | O_NONBLOCK);
     if (!file.ok()) return Stat(object.key).status() & file.status();
-    const arrow::Status read = file->ReadAt(offset, bytes);
+    arrow::Status read = file->ReadAt(offset, bytes);
     // A write moves the file's time before it changes a byte, so one look afterwards is enough.
     ARROW_ASSIGN_OR_RAISE(const struct stat info, file->Stat());
     if (info.st_size == object.size && InfoOf("", info).etag == object.etag) return read;

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <utility>
 
 #include "base/worker_pool.h"
 #include "sakia/store.h"
@@ -29,8 +30,8 @@ struct UploadLimits {
 /// Safe on any thread.
 class Uploader : public std::enable_shared_from_this<Uploader> {
  public:
-  Uploader(const UploadLimits& limits, const RetryPolicy& retry)
-      : limits_(limits), retry_(retry), workers_(limits.parts_in_flight) {}
+  Uploader(const UploadLimits& limits, RetryPolicy retry)
+      : limits_(limits), retry_(std::move(retry)), workers_(limits.parts_in_flight) {}
 
   /// `url` names the object in messages. Its parts grow if `expected_bytes` would not fit.
   std::shared_ptr<ObjectWriter> NewWriter(std::string url, std::unique_ptr<Upload> upload,

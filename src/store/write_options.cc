@@ -106,8 +106,7 @@ arrow::Result<std::string> ResolveEncryption(Vendor vendor, const WriteOptions& 
   if (!FitsHeader(options.sse_kms_key_id)) {
     return Error(ErrorKind::kConfig, "sse_kms_key_id is not a key's id, alias or ARN");
   }
-  const std::string sse =
-      arrow::internal::AsciiToLower(options.sse.empty() ? "aws:kms" : options.sse);
+  std::string sse = arrow::internal::AsciiToLower(options.sse.empty() ? "aws:kms" : options.sse);
   if (sse == "aws:kms" || sse == "aws:kms:dsse") return sse;
   if (sse != "aes256")
     return Error(ErrorKind::kConfig, "sse must be AES256, aws:kms or aws:kms:dsse");

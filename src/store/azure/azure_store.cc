@@ -40,7 +40,7 @@ class AzureBucket final : public Bucket {
 
   arrow::Status CreateIfMissing() override {
     // One who may write but not look has a container already.
-    const arrow::Status look = container_->Call([&] { client().GetProperties(); });
+    arrow::Status look = container_->Call([&] { client().GetProperties(); });
     if (KindOf(look) == ErrorKind::kTemporary) return look;
     if (KindOf(look) != ErrorKind::kNotFound) return arrow::Status::OK();
     return container_->Call([&] { client().CreateIfNotExists(); });

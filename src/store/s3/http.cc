@@ -86,7 +86,9 @@ HeaderList ListOf(const Fields& headers) {
   // A name with only a colon stops curl from adding that header; a semicolon sends it empty.
   curl_slist* list = headers.contains("expect") ? nullptr : curl_slist_append(nullptr, "Expect:");
   for (const auto& [name, value] : headers) {
-    list = curl_slist_append(list, (name + (value.empty() ? ";" : ": " + value)).c_str());
+    std::string line = name;
+    line.append(value.empty() ? ";" : ": ").append(value);
+    list = curl_slist_append(list, line.c_str());
   }
   return {list, curl_slist_free_all};
 }

@@ -23,7 +23,7 @@ class S3Bucket final : public Bucket {
   arrow::Status CreateIfMissing() override {
     // In us-east-1, creating one's own bucket again would reset its ACLs. If the look is denied,
     // the bucket exists.
-    const arrow::Status look = client_->Send({Method::kHead, "", "s3:ListBucket"}).status();
+    arrow::Status look = client_->Send({Method::kHead, "", "s3:ListBucket"}).status();
     if (KindOf(look) == ErrorKind::kTemporary) return look;
     if (KindOf(look) != ErrorKind::kNotFound) return arrow::Status::OK();
 

@@ -78,9 +78,9 @@ arrow::Result<RetryPolicy> ResolveRetry(const std::string& profile) {
   return RetryPolicy{.max_attempts = attempts, .patience = std::chrono::milliseconds::max()};
 }
 
-std::string ProfileValue(const std::string& profile, const std::string& name) {
-  return FirstSet({Aws::Config::GetCachedCredentialsProfile(profile).GetValue(name),
-                   GetCachedConfigValue(profile, name)});
+std::string ProfileValue(const std::string& profile, const std::string& key) {
+  return FirstSet({Aws::Config::GetCachedCredentialsProfile(profile).GetValue(key),
+                   GetCachedConfigValue(profile, key)});
 }
 
 /// Follows `source_profile` down to keys. The SDK would too, but always at AWS's own STS.

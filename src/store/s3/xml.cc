@@ -7,7 +7,7 @@ namespace {
 
 namespace xml = Aws::Utils::Xml;
 
-void AddLeaves(xml::XmlNode node, Fields& leaves) {
+void AddLeaves(const xml::XmlNode& node, Fields& leaves) {
   if (node.FirstChild().IsNull())
     leaves[node.GetName()] = xml::DecodeEscapedXmlText(node.GetText());
   for (xml::XmlNode child = node.FirstChild(); !child.IsNull(); child = child.NextNode()) {
