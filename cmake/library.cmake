@@ -1,7 +1,7 @@
 # libsakia.so, which is all that include/sakia declares, and its installation.
 include(CMakePackageConfigHelpers)
 
-set(public_modules sakia_singer sakia_expression sakia_format sakia_store sakia_base)
+set(public_modules sakia_singer sakia_expression sakia_format sakia_upload sakia_store sakia_base)
 add_library(libsakia SHARED)
 add_library(sakia::sakia ALIAS libsakia)
 foreach(module ${public_modules})

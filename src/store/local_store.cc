@@ -20,6 +20,7 @@
 #include "store/folder_walk.h"
 #include "store/key.h"
 #include "store/store_errors.h"
+#include "store/write_options.h"
 
 namespace sakia {
 namespace {
@@ -150,6 +151,7 @@ class LocalStore final : public Store {
   arrow::Result<std::shared_ptr<ObjectWriter>> Create(const std::string& key,
                                                       const WriteOptions& options) override {
     ARROW_RETURN_NOT_OK(CheckKey(key));
+    ARROW_RETURN_NOT_OK(ResolveWriteOptions(Vendor::kLocal, options));
     const fs::path path = root_ / key;
     // Missing folders are created at Close, so that an abort leaves none. Until then the file lies
     // in the nearest one that exists, which is on the same file system.
@@ -183,7 +185,7 @@ class LocalStore final : public Store {
     ARROW_RETURN_NOT_OK(CheckKeyParts(object.key));
     const auto file = File::Open(root_ / object.key, O_RDONLY | O_NONBLOCK);
     if (!file.ok()) return Stat(object.key).status() & file.status();
-    const arrow::Status read = file->ReadAt(offset, bytes);
+    arrow::Status read = file->ReadAt(offset, bytes);
     // A write moves the file's time before it changes a byte, so one look afterwards is enough.
     ARROW_ASSIGN_OR_RAISE(const struct stat info, file->Stat());
     if (info.st_size == object.size && InfoOf("", info).etag == object.etag) return read;
