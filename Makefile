@@ -2,6 +2,7 @@
 
 ENV := $(CURDIR)/.cache/env
 BENCH_ENV := $(CURDIR)/.cache/bench-env
+ADBC_ENV := $(CURDIR)/.cache/adbc-env
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 JOBS ?= $(shell nproc)
 CXX_FILES = $(shell find include src tests -name '*.cc' -o -name '*.h')
@@ -16,6 +17,7 @@ build: build/build.ninja
 
 demo: build
 	$(ENV)/bin/python examples/demo.py
+	$(ENV)/bin/python examples/demo_load.py
 
 test: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS)
@@ -33,7 +35,7 @@ format: $(ENV)/.ready
 	$(ENV)/bin/clang-format -i $(CXX_FILES)
 	$(ENV)/bin/ruff format
 
-bench: build $(BENCH_ENV)/.ready
+bench: build $(BENCH_ENV)/.ready $(ADBC_ENV)/.ready
 	$(ENV)/bin/python -m bench $(ARGS)
 
 clean:
@@ -44,7 +46,8 @@ build/build.ninja: $(ENV)/.ready CMakePresets.json
 
 $(ENV)/.ready: environment.yml
 $(BENCH_ENV)/.ready: bench/environment.yml
-$(ENV)/.ready $(BENCH_ENV)/.ready:
+$(ADBC_ENV)/.ready: bench/load/environment.yml
+$(ENV)/.ready $(BENCH_ENV)/.ready $(ADBC_ENV)/.ready:
 	$(if $(CONDA),,$(error Install micromamba, mamba or conda first: https://mamba.readthedocs.io))
 	rm -rf $(@D)
 	$(CONDA) env create --yes --quiet --prefix $(@D) --file $<

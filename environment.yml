@@ -11,6 +11,7 @@ dependencies:
   - ccache=4
   - mold=2
   - pkg-config=0.29
+  - nodejs=22
   # Libraries
   - libarrow=25
   - libparquet=25
@@ -25,6 +26,9 @@ dependencies:
   - pcre2=10
   - libuuid=2
   - xxhash=0.8
+  - libduckdb=1.5.1
+  - libpq=18
+  - yaml-cpp=0.8
   - fast_float=8
   # Tests
   - gtest=1.17
@@ -36,6 +40,9 @@ dependencies:
   - boto3=1
   - hypothesis=6
   - minio-server=2025.01
+  - postgresql=18
+  - psycopg=3
+  - python-duckdb=1.5.1
   # Lint
   - clang-tools=22
   - clang-22

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from bench.errors import RunFailed
+from bench.load.rows import load_rows
 from bench.paths import DUCKDB, TARGET_S3
 from bench.race import race
 from bench.report import hardware, table
@@ -11,7 +12,7 @@ from bench.row import Row
 from bench.site import open_site
 from bench.target.rows import target_rows
 
-ROWS = target_rows()
+ROWS = target_rows() + load_rows()
 
 
 def positive(text: str) -> int:

@@ -7,5 +7,6 @@ namespace sakia {
 
 // The command that runs leaves the process's exit status in `exit_code`.
 void AddTargetCommand(CLI::App& app, int& exit_code);
+void AddPipelineCommands(CLI::App& app, int& exit_code);
 
 }  // namespace sakia
