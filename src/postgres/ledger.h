@@ -59,7 +59,7 @@ struct LedgerOptions {
 ///
 /// A run goes: `Check`; `Create`; then for each transaction `Begin`, `Adopt`, `Claim`, load what
 /// `Claim` returned, `Commit`. With several targets, claim for them in the order of their names.
-/// No call makes a round trip per object, and none takes the same object twice.
+/// No call makes a round trip per object, and none takes the same URL twice.
 class Ledger {
  public:
   Ledger(Database& database, LedgerOptions options)

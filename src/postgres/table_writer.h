@@ -18,7 +18,7 @@ namespace sakia::postgres {
 enum class WriteMode : uint8_t {
   kAppend,
   kUpsert,
-  kOverwrite,  ///< DELETE, then COPY. Readers never wait; other writers do.
+  kOverwrite,  ///< DELETE, then COPY. Readers never wait; other overwrites do.
 };
 
 /// Which of an upsert's rows with equal keys came last. It decides where `order_by` does not.

@@ -1,6 +1,7 @@
 #include "format/rows/inference.h"
 
 #include <algorithm>
+#include <limits>
 
 #include <arrow/array/array_binary.h>
 #include <arrow/record_batch.h>
@@ -69,14 +70,37 @@ void TypeInference::Observe(const JsonValue& value) {
   }
 }
 
+void TypeInference::Merge(const TypeInference& later) {
+  if (later.saw_only_nulls() || only_json_holds_all_) return;
+  only_json_holds_all_ =
+      later.only_json_holds_all_ || (kind_ != JsonKind::kNull && kind_ != later.kind_);
+  if (only_json_holds_all_) return;
+  kind_ = later.kind_;
+  all_int64_ &= later.all_int64_;
+  all_double_ &= later.all_double_;
+  all_finite_ &= later.all_finite_;
+  integer_digits_ = std::max(integer_digits_, later.integer_digits_);
+  fraction_digits_ = std::max(fraction_digits_, later.fraction_digits_);
+  // A list's one item is a member with no name.
+  for (const TypeInference& child : later.children_) {
+    const uint32_t number = member_index_.Add(JsonKey::Of(child.name_));
+    if (number == children_.size()) children_.emplace_back(child.name_, depth_ + 1);
+    children_[number].Merge(child);
+  }
+  if (children_.size() > kMaxColumns) only_json_holds_all_ = true;
+}
+
 void TypeInference::ObserveNumber(const JsonValue& number) {
   if (number.is(JsonKind::kNonFinite)) {
     all_int64_ = all_finite_ = false;
     return;
   }
   const Decimal exact(number.raw());
-  all_int64_ = all_int64_ && number.is(JsonKind::kInteger) && exact.ToInt64().has_value();
-  all_double_ = all_double_ && SurvivesAsDouble(number.raw());
+  // Most numbers have so few digits that both types hold them.
+  const bool is_short = std::max<int64_t>(exact.integer_digits(), 0) + exact.fraction_digits() <=
+                        std::numeric_limits<double>::digits10;
+  all_int64_ = all_int64_ && number.is(JsonKind::kInteger) && (is_short || exact.ToInt64());
+  all_double_ = all_double_ && (is_short || SurvivesAsDouble(number.raw()));
   integer_digits_ = std::max(integer_digits_, exact.integer_digits());
   fraction_digits_ = std::max(fraction_digits_, exact.fraction_digits());
 }

@@ -21,6 +21,10 @@ class TypeInference {
       : name_(std::move(name)), depth_(depth) {}
 
   void Observe(const JsonValue& value);
+  /// As if this had gone on to see all that `later` saw.
+  void Merge(const TypeInference& later);
+
+  bool saw_only_nulls() const { return kind_ == JsonKind::kNull && !only_json_holds_all_; }
 
   /// Text where there were only nulls, and JSON where the values are of mixed kinds.
   Column ToColumn() const;

@@ -1,0 +1,266 @@
+#include "format/read/csv_records.h"
+
+#include <algorithm>
+#include <format>
+#include <set>
+#include <utility>
+
+#include <arrow/buffer.h>
+#include <arrow/csv/chunker.h>
+#include <arrow/csv/parser.h>
+#include <arrow/util/string.h>
+#include <simdjson.h>
+
+#include "format/json/parser.h"
+
+namespace sakia {
+namespace {
+
+constexpr std::string_view kDelimiters = ",;\t|";
+constexpr int kRowsToFindDelimiter = 20;
+constexpr int kRowsPerBlock = 1024;
+
+arrow::csv::ParseOptions Dialect(char delimiter) {
+  arrow::csv::ParseOptions options;
+  options.delimiter = delimiter;
+  options.newlines_in_values = true;
+  return options;
+}
+
+std::string_view AsText(const uint8_t* data, uint32_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}
+
+struct Shape {
+  int columns = 0;  ///< 0 if the rows differ.
+  uint32_t bytes = 0;
+};
+
+/// Of the first `rows` rows.
+Shape ShapeOf(std::string_view text, char delimiter, int rows) {
+  arrow::csv::BlockParser parser(Dialect(delimiter), -1, -1, rows);
+  uint32_t bytes = 0;
+  if (!parser.Parse(text, &bytes).ok()) return {};
+  return {std::max(parser.num_cols(), 0), bytes};
+}
+
+/// The one delimiter that cuts the header and the first rows alike.
+arrow::Result<char> FindDelimiter(std::string_view text) {
+  std::string in_header;
+  std::string consistent;
+  bool titled = false;
+  for (const char delimiter : kDelimiters) {
+    const Shape header = ShapeOf(text, delimiter, 1);
+    if (header.columns > 1) in_header += delimiter;
+    if (ShapeOf(text, delimiter, kRowsToFindDelimiter).columns > 1) consistent += delimiter;
+    titled |= ShapeOf(text.substr(header.bytes), delimiter, kRowsToFindDelimiter).columns > 1;
+  }
+  if (consistent.size() == 1) return consistent.front();
+  if (in_header.size() == 1) return in_header.front();
+  if (!in_header.empty()) {
+    return arrow::Status::Invalid("more than one delimiter fits the header; set format.delimiter");
+  }
+  if (!titled) return ',';
+  return arrow::Status::Invalid(
+      "the header has one field and the rows have more; set format.skipLines if it is a title, or "
+      "else format.delimiter");
+}
+
+int64_t LinesIn(std::string_view text) { return std::ranges::count(text, '\n'); }
+
+size_t BlankLinesAt(std::string_view text) {
+  return std::min(text.find_first_not_of("\r\n"), text.size());
+}
+
+class CsvSplitter final : public Splitter {
+ public:
+  explicit CsvSplitter(const CsvOptions& options) : options_(options) {}
+
+  arrow::Status Add(std::string_view bytes) override {
+    for (; line_ <= options_.skip_lines; ++line_) {
+      const size_t end = bytes.find('\n');
+      if (end == std::string_view::npos) return arrow::Status::OK();
+      bytes.remove_prefix(end + 1);
+    }
+    text_.Append(bytes);
+    return arrow::Status::OK();
+  }
+
+  size_t size() const override { return text_.size(); }
+
+  arrow::Status Cut(bool at_end, Chunk& chunk) override {
+    if (at_end) text_.Append('\n');
+    const std::shared_ptr<arrow::Buffer> held = text_.Finish();
+    std::string_view text(*held);
+    if (!header_) {
+      if (const arrow::Status status = ReadHeader(text); !status.ok()) return AtLine(line_, status);
+    }
+    chunk.first_line = line_;
+    if (header_) {
+      std::shared_ptr<arrow::Buffer> whole;
+      std::shared_ptr<arrow::Buffer> rest;
+      ARROW_RETURN_NOT_OK(arrow::csv::MakeChunker(Dialect(header_->delimiter))
+                              ->Process(std::make_shared<arrow::Buffer>(text), &whole, &rest));
+      chunk.text.Append(Take(text, whole->size()));
+      chunk.header = header_;
+    }
+    if (at_end && !text.empty()) {
+      return AtLine(line_, arrow::Status::Invalid("a quote is not closed"));
+    }
+    text_.Append(text);
+    return arrow::Status::OK();
+  }
+
+ private:
+  std::string_view Take(std::string_view& text, size_t bytes) {
+    const std::string_view taken = text.substr(0, bytes);
+    text.remove_prefix(taken.size());
+    line_ += LinesIn(taken);
+    return taken;
+  }
+
+  /// Leaves `header_` null if the header is not whole yet.
+  arrow::Status ReadHeader(std::string_view& text) {
+    Take(text, BlankLinesAt(text));
+    // Excel's way to name the delimiter.
+    if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5) {
+      options_.delimiter = options_.delimiter.value_or(text[4]);
+      Take(text, 5 + BlankLinesAt(text.substr(5)));
+    }
+    auto header = std::make_shared<CsvHeaderLine>();
+    ARROW_ASSIGN_OR_RAISE(header->delimiter,
+                          options_.delimiter ? *options_.delimiter : FindDelimiter(text));
+    arrow::csv::BlockParser parser(Dialect(header->delimiter), -1, -1, 1);
+    uint32_t bytes = 0;
+    ARROW_RETURN_NOT_OK(parser.Parse(text, &bytes));
+    if (parser.num_rows() == 0) return arrow::Status::OK();
+    if (!simdjson::validate_utf8(text.data(), bytes)) {
+      return arrow::Status::Invalid("the header is not UTF-8; save the file as UTF-8");
+    }
+    std::set<std::string> seen;
+    ARROW_RETURN_NOT_OK(parser.VisitLastRow([&](const uint8_t* data, uint32_t size, bool) {
+      std::string name = arrow::internal::TrimString(std::string(AsText(data, size)));
+      header->unnamed.push_back(name.empty());
+      if (name.empty()) name = std::format("column{}", header->names.size() + 1);
+      header->names.push_back(name);
+      return seen.insert(name).second ? arrow::Status::OK()
+                                      : arrow::Status::Invalid("two columns are named ", name);
+    }));
+    Take(text, bytes);
+    header_ = std::move(header);
+    return arrow::Status::OK();
+  }
+
+  CsvOptions options_;
+  ByteBuffer text_;
+  int64_t line_ = 1;
+  std::shared_ptr<const CsvHeaderLine> header_;
+};
+
+JsonKind KindOfCell(std::string_view cell) {
+  const JsonKind kind = KindOfBareToken(cell);
+  if (kind == JsonKind::kNull || kind == JsonKind::kNonFinite) return JsonKind::kString;
+  // 12E3 is more likely a code than a number; programs write 1.2E4 or 12e+3.
+  const bool is_code = kind == JsonKind::kReal && cell.find_first_of(".+-", 1) == std::string::npos;
+  return is_code ? JsonKind::kString : kind;
+}
+
+/// Visits one block of parsed rows.
+class BlockVisitor {
+ public:
+  explicit BlockVisitor(const CsvHeaderLine& header) {
+    keys_.reserve(header.names.size());
+    for (const std::string& name : header.names) keys_.push_back(JsonKey::Of(name));
+  }
+
+  /// On failure, `row()` is the row at fault.
+  arrow::Status Visit(const arrow::csv::BlockParser& parser, const RecordVisitor& visit) {
+    const size_t width = keys_.size();
+    cells_.assign(width * parser.num_rows(), {});
+    for (size_t column = 0; column < width; ++column) {
+      size_t at = column;
+      ARROW_RETURN_NOT_OK(parser.VisitColumn(
+          static_cast<int>(column), [&](const uint8_t* data, uint32_t size, bool quoted) {
+            if (size > 0 || quoted) cells_[at] = AsText(data, size);
+            at += width;
+            return arrow::Status::OK();
+          }));
+    }
+    for (row_ = 0; row_ < parser.num_rows(); ++row_) {
+      ARROW_RETURN_NOT_OK(VisitRow(&cells_[row_ * width], visit));
+    }
+    return arrow::Status::OK();
+  }
+
+  int row() const { return row_; }
+
+ private:
+  arrow::Status VisitRow(const std::optional<std::string_view>* cells, const RecordVisitor& visit) {
+    record_.assign(1, JsonValue::Scalar(JsonKind::kObject, ""));
+    for (const JsonKey& key : keys_) {
+      const std::optional<std::string_view>& cell = *cells++;
+      if (!cell) continue;
+      if (!simdjson::validate_utf8(*cell)) {
+        return arrow::Status::Invalid("column '", key.name, "' is not UTF-8; save the file as UTF-8");
+      }
+      JsonValue& member = record_.emplace_back();
+      member.kind = KindOfCell(*cell);
+      member.raw_data = member.text_data = cell->data();
+      member.raw_size = member.size = static_cast<uint32_t>(cell->size());
+      member.span = 1;
+      member.key_data = key.name.data();
+      member.key_size = static_cast<uint32_t>(key.name.size());
+      member.key_hash = key.hash;
+    }
+    record_.front().span = static_cast<uint32_t>(record_.size());
+    record_.front().size = record_.front().span - 1;
+    return record_.size() > 1 ? visit(record_.front()) : arrow::Status::OK();
+  }
+
+  std::vector<JsonKey> keys_;
+  std::vector<std::optional<std::string_view>> cells_;
+  std::vector<JsonValue> record_;
+  int row_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Splitter> MakeCsvSplitter(const CsvOptions& options) {
+  return std::make_unique<CsvSplitter>(options);
+}
+
+arrow::Status VisitCsvRecords(const Chunk& chunk, const RecordVisitor& visit) {
+  if (!chunk.header) return arrow::Status::OK();
+  const auto at_line_of = [&](const char* row, const arrow::Status& status) {
+    return AtLine(chunk.first_line + LinesIn({chunk.text.data(), row}), status);
+  };
+  arrow::Status uneven;
+  arrow::csv::ParseOptions dialect = Dialect(chunk.header->delimiter);
+  dialect.invalid_row_handler = [&](const arrow::csv::InvalidRow& row) {
+    if (row.text.find_first_not_of(" \t") != std::string_view::npos) {
+      uneven &= at_line_of(row.text.data(),
+                           arrow::Status::Invalid("the row has ", row.actual_columns,
+                                                  " fields and the header has ",
+                                                  row.expected_columns));
+    }
+    return arrow::csv::InvalidRowResult::Skip;
+  };
+  const auto width = static_cast<int>(chunk.header->names.size());
+  BlockVisitor block(*chunk.header);
+  for (std::string_view text = chunk.text.view(); !text.empty();) {
+    arrow::csv::BlockParser parser(dialect, width, -1, kRowsPerBlock);
+    uint32_t bytes = 0;
+    ARROW_RETURN_NOT_OK(parser.ParseFinal(text, &bytes));
+    ARROW_RETURN_NOT_OK(uneven);
+    if (const arrow::Status status = block.Visit(parser, visit); !status.ok()) {
+      if (block.row() > 0) {
+        text.remove_prefix(ShapeOf(text, dialect.delimiter, block.row()).bytes);
+      }
+      return at_line_of(text.data() + BlankLinesAt(text), status);
+    }
+    text.remove_prefix(bytes);
+  }
+  return arrow::Status::OK();
+}
+
+}  // namespace sakia

@@ -1,0 +1,12 @@
+// NDJSON, JSON and CSV files to Arrow.
+#pragma once
+
+#include <memory>
+
+#include "format/read/reader.h"
+
+namespace sakia {
+
+std::unique_ptr<Reader> MakeTextReader(Inputs& inputs, ReadOptions options);
+
+}  // namespace sakia

@@ -1,0 +1,282 @@
+#include "postgres/encode/spelling.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+#include <format>
+
+#include "format/json/spelling.h"
+
+namespace sakia::postgres {
+namespace {
+
+__extension__ using UInt128 = unsigned __int128;
+
+/// More than any number or time needs.
+constexpr size_t kRoomBytes = 96;
+
+template <typename... Values>
+void AppendFormat(ByteBuffer& out, std::format_string<Values...> format, Values&&... values) {
+  char* const start = out.Reserve(kRoomBytes);
+  out.Advance(std::format_to(start, format, std::forward<Values>(values)...) - start);
+}
+
+template <typename Number>
+void AppendNumber(Number number, ByteBuffer& out) {
+  if constexpr (std::is_floating_point_v<Number>) {
+    if (std::isnan(number)) return out.Append("NaN");
+    if (std::isinf(number)) return out.Append(number < 0 ? "-Infinity" : "Infinity");
+  }
+  char* const start = out.Reserve(kRoomBytes);
+  out.Advance(std::to_chars(start, start + kRoomBytes, number).ptr - start);
+}
+
+/// Writes the digits of an integer of up to 256 bits so that they end at `end`; none for zero.
+char* PutDigits(std::array<uint64_t, 4> words, char* end) {
+  constexpr int kDigitsPerStep = 19;
+  constexpr uint64_t kStep = 10'000'000'000'000'000'000U;
+  while ((words[1] | words[2] | words[3]) != 0) {
+    uint64_t rest = 0;
+    for (size_t i = words.size(); i-- > 0;) {
+      const UInt128 part = UInt128{rest} << 64 | words[i];
+      words[i] = static_cast<uint64_t>(part / kStep);
+      rest = static_cast<uint64_t>(part % kStep);
+    }
+    for (int i = 0; i < kDigitsPerStep; ++i, rest /= 10)
+      *--end = static_cast<char>('0' + rest % 10);
+  }
+  for (uint64_t rest = words[0]; rest != 0; rest /= 10) *--end = static_cast<char>('0' + rest % 10);
+  return end;
+}
+
+/// Arrow's own `ToString` allocates, and turns to exponents for small numbers.
+void AppendDecimal(const Source& source, int64_t at, ByteBuffer& out) {
+  const std::string_view bytes = source.BytesAt(at);
+  const bool negative = !source.is_unsigned() && (bytes.back() & 0x80) != 0;
+  std::array<uint64_t, 4> words{};
+  if (negative) words.fill(~uint64_t{0});
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  if (negative) {
+    out.Append('-');
+    bool carry = true;
+    for (uint64_t& word : words) {
+      word = ~word + static_cast<uint64_t>(carry);
+      carry = carry && word == 0;
+    }
+  }
+  std::array<char, kRoomBytes> room;
+  const std::string_view digits(PutDigits(words, room.end()), room.end());
+  const int64_t whole = std::ssize(digits) - source.scale();
+  out.Append(whole > 0 && !digits.empty() ? digits.substr(0, whole) : "0");
+  if (source.scale() > 0) {
+    out.Append('.');
+    for (int64_t i = whole; i < 0; ++i) out.Append('0');
+    out.Append(digits.substr(std::max<int64_t>(whole, 0)));
+  } else if (!digits.empty()) {
+    for (int i = source.scale(); i < 0; ++i) out.Append('0');
+  }
+}
+
+void AppendHex(std::string_view bytes, ByteBuffer& out) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  for (const unsigned char byte : bytes) {
+    out.Append(kDigits[byte >> 4]);
+    out.Append(kDigits[byte & 15]);
+  }
+}
+
+void AppendUuid(std::string_view bytes, ByteBuffer& out) {
+  for (const size_t size : {4, 2, 2, 2}) {
+    AppendHex(bytes.substr(0, size), out);
+    out.Append('-');
+    bytes.remove_prefix(size);
+  }
+  AppendHex(bytes, out);
+}
+
+/// Of `ticks`, which is not negative, the part below a second.
+void AppendFraction(Ticks ticks, ByteBuffer& out) {
+  const int64_t nanos = static_cast<int64_t>(ticks.micros % kMicrosPerSecond) * 1000 + ticks.nanos;
+  if (nanos == 0) return;
+  AppendFormat(out, ".{:09}", nanos);
+  out.Truncate(out.view().find_last_not_of('0') + 1);
+}
+
+void AppendClock(Ticks ticks, ByteBuffer& out) {
+  const auto seconds = static_cast<int64_t>(ticks.micros / kMicrosPerSecond);
+  AppendFormat(out, "{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  AppendFraction(ticks, out);
+}
+
+void AppendInstant(const Source& source, int64_t at, ByteBuffer& out) {
+  if (const int sign = source.InfinityAt(at); sign != 0) {
+    return out.Append(sign < 0 ? "-infinity" : "infinity");
+  }
+  const Ticks ticks = source.TicksAt(at);
+  const Int128 into_day = (ticks.micros % kMicrosPerDay + kMicrosPerDay) % kMicrosPerDay;
+  const auto days = static_cast<int64_t>((ticks.micros - into_day) / kMicrosPerDay);
+  // std::chrono's years end at 32767, but the calendar repeats every 400.
+  constexpr int64_t kDaysPerCycle = 146'097;
+  const std::chrono::year_month_day date(
+      std::chrono::sys_days{std::chrono::days(days % kDaysPerCycle)});
+  const int64_t year = static_cast<int>(date.year()) + days / kDaysPerCycle * 400;
+  AppendFormat(out, "{}{:04}-{:02}-{:02}", year < 0 ? "-" : "", std::abs(year),
+               static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+  if (source.kind() == Kind::kDate) return;
+  out.Append('T');
+  AppendClock({into_day, ticks.nanos}, out);
+  if (source.has_zone()) out.Append("+00:00");
+}
+
+/// DuckDB packs microseconds above 24 bits that count seconds down from the greatest offset.
+void AppendTimeWithZone(uint64_t packed, ByteBuffer& out) {
+  constexpr int kMaxOffsetSeconds = 16 * 3600 - 1;
+  const int offset = kMaxOffsetSeconds - static_cast<int>(packed & 0xFFFFFF);
+  AppendClock({packed >> 24}, out);
+  out.Append(offset < 0 ? '-' : '+');
+  AppendClock({Int128{std::abs(offset)} * kMicrosPerSecond}, out);
+}
+
+void AppendInterval(const Interval& interval, ByteBuffer& out) {
+  const Int128 nanos = interval.time.micros * 1000 + interval.time.nanos;
+  const Int128 length = nanos < 0 ? -nanos : nanos;
+  AppendFormat(out, "P{}M{}DT{}{}", interval.months, interval.days, nanos < 0 ? "-" : "",
+               static_cast<uint64_t>(length / 1000 / kMicrosPerSecond));
+  AppendFraction({length / 1000, static_cast<int>(length % 1000)}, out);
+  out.Append('S');
+}
+
+/// Makes a JSON string of what `out` holds from `start` on, which is its opening quote.
+void CloseString(size_t start, ByteBuffer& out) {
+  const std::string_view text = out.view().substr(start + 1);
+  const auto needs_escape = [](unsigned char letter) {
+    return letter < ' ' || letter == '"' || letter == '\\';
+  };
+  if (std::ranges::none_of(text, needs_escape)) return out.Append('"');
+  const std::string quoted = QuoteJson(text);
+  out.Truncate(start);
+  out.Append(quoted);
+}
+
+void AppendQuotedText(const Source& source, int64_t at, ByteBuffer& out) {
+  const size_t start = out.size();
+  out.Append('"');
+  if (at != Source::kNull) AppendText(source, at, out);
+  CloseString(start, out);
+}
+
+void AppendStruct(const Source& source, int64_t at, ByteBuffer& out) {
+  out.Append('{');
+  for (const Source& field : source.children()) {
+    if (&field != source.children().data()) out.Append(',');
+    const size_t start = out.size();
+    out.Append('"');
+    out.Append(field.name());
+    CloseString(start, out);
+    out.Append(':');
+    AppendJson(field, field.Locate(at), out);
+  }
+  out.Append('}');
+}
+
+void AppendListOrMap(const Source& source, int64_t at, ByteBuffer& out) {
+  const bool is_map = source.kind() == Kind::kMap;
+  const Source& child = source.children().front();
+  const Range range = source.RangeAt(at);
+  out.Append(is_map ? '{' : '[');
+  for (int64_t row = range.begin; row < range.end; ++row) {
+    if (row != range.begin) out.Append(',');
+    const int64_t place = child.Locate(row);
+    if (is_map) {
+      const Source& key = child.children().front();
+      const Source& value = child.children().back();
+      AppendQuotedText(key, key.Locate(place), out);
+      out.Append(':');
+      AppendJson(value, value.Locate(place), out);
+    } else {
+      AppendJson(child, place, out);
+    }
+  }
+  out.Append(is_map ? '}' : ']');
+}
+
+bool TextIsJson(const Source& source, int64_t at) {
+  switch (source.kind()) {
+    case Kind::kFloat:
+    case Kind::kDouble:
+      return std::isfinite(source.RealAt(at));
+    case Kind::kBoolean:
+    case Kind::kInteger:
+    case Kind::kDecimal:
+    case Kind::kJson:
+    case Kind::kList:
+    case Kind::kMap:
+    case Kind::kStruct:
+      return true;
+    default:
+      return false;
+  }
+}
+
+}  // namespace
+
+void AppendText(const Source& source, int64_t at, ByteBuffer& out) {
+  switch (source.kind()) {
+    case Kind::kNull:
+      return;
+    case Kind::kBoolean:
+      return out.Append(source.BooleanAt(at) ? "true" : "false");
+    case Kind::kInteger:
+      return AppendNumber(source.IntegerAt(at), out);
+    case Kind::kDecimal:
+      return AppendDecimal(source, at, out);
+    case Kind::kFloat:
+      return AppendNumber(static_cast<float>(source.RealAt(at)), out);
+    case Kind::kDouble:
+      return AppendNumber(source.RealAt(at), out);
+    case Kind::kString:
+    case Kind::kJson:
+      return out.Append(source.BytesAt(at));
+    case Kind::kBinary:
+      out.Append("\\x");
+      return AppendHex(source.BytesAt(at), out);
+    case Kind::kUuid:
+      return AppendUuid(source.BytesAt(at), out);
+    case Kind::kDate:
+    case Kind::kTimestamp:
+      return AppendInstant(source, at, out);
+    case Kind::kTime:
+      return AppendClock(source.TicksAt(at), out);
+    case Kind::kTimeWithZone:
+      return AppendTimeWithZone(source.Load<uint64_t>(at), out);
+    case Kind::kInterval:
+      return AppendInterval(source.IntervalAt(at), out);
+    case Kind::kList:
+    case Kind::kMap:
+      return AppendListOrMap(source, at, out);
+    case Kind::kStruct:
+      return AppendStruct(source, at, out);
+  }
+}
+
+void AppendJson(const Source& source, int64_t at, ByteBuffer& out) {
+  if (at == Source::kNull) return out.Append("null");
+  if (TextIsJson(source, at)) return AppendText(source, at, out);
+  AppendQuotedText(source, at, out);
+}
+
+std::string Excerpt(const Source& source, int64_t at) {
+  constexpr size_t kMaxBytes = 80;
+  ByteBuffer json;
+  AppendJson(source, at, json);
+  return std::string(CutText(json.view(), kMaxBytes)) + (json.size() > kMaxBytes ? "..." : "");
+}
+
+std::string_view CutText(std::string_view text, size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80) --bytes;
+  return text.substr(0, bytes);
+}
+
+}  // namespace sakia::postgres
