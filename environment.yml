@@ -21,11 +21,13 @@ dependencies:
   - zlib-ng=2
   - zstd=1.5
   - aws-sdk-cpp=1.11
+  - azure-storage-blobs-cpp=12
+  - azure-identity-cpp=1
   - cli11=2
   - spdlog=1.17
   - pcre2=10
   - libuuid=2
-  - xxhash=0.8
+  - indicators=2
   - libduckdb=1.5.1
   - libpq=18
   - yaml-cpp=0.8
@@ -38,6 +40,10 @@ dependencies:
   - pytest-xdist=3
   - pyarrow=25
   - boto3=1
+  - moto=5
+  - flask
+  - flask-cors
+  - azure-storage-blob=12
   - hypothesis=6
   - minio-server=2025.01
   - postgresql=18
