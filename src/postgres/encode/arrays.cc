@@ -8,6 +8,8 @@
 namespace sakia::postgres {
 namespace {
 
+using values::Range;
+
 constexpr size_t kMaxDimensions = 6;
 constexpr Misfit kRagged = "an array's inner lists must be of one size, and not empty or null";
 

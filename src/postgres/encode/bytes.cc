@@ -2,8 +2,8 @@
 
 #include <charconv>
 
+#include "format/values/spelling.h"
 #include "postgres/encode/encoder.h"
-#include "postgres/encode/spelling.h"
 
 namespace sakia::postgres {
 namespace {

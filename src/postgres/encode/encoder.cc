@@ -1,6 +1,6 @@
 #include "postgres/encode/encoder.h"
 
-#include "postgres/encode/spelling.h"
+#include "format/values/spelling.h"
 
 namespace sakia::postgres {
 

@@ -11,10 +11,13 @@
 #include <arrow/util/endian.h>
 
 #include "base/byte_buffer.h"
+#include "format/values/source.h"
 #include "postgres/encode/column_type.h"
-#include "postgres/encode/source.h"
 
 namespace sakia::postgres {
+
+using values::Kind;
+using values::Source;
 
 /// Why a value does not fit its column; null if it does.
 using Misfit = const char*;

@@ -8,6 +8,9 @@
 namespace sakia::postgres {
 namespace {
 
+using values::kMicrosPerDay;
+using values::Ticks;
+
 // From src/include/datatype/timestamp.h. PostgreSQL counts from the year 2000, and from 4714 BC up
 // to the year 294276 for timestamps and 5874897 for dates.
 constexpr int64_t kEpochMicros = 10'957 * kMicrosPerDay;
@@ -108,7 +111,7 @@ Misfit TimeFromText(Encoder& encoder, int64_t at, ByteBuffer& out) {
 }
 
 Misfit IntervalFromInterval(Encoder& encoder, int64_t at, ByteBuffer& out) {
-  const Interval interval = encoder.source->IntervalAt(at);
+  const values::Interval interval = encoder.source->IntervalAt(at);
   const Int128 micros = interval.time.RoundedMicros();
   if (micros != static_cast<int64_t>(micros)) return kOutOfRange;
   AppendBigEndian(static_cast<int64_t>(micros), out);

@@ -43,7 +43,7 @@ arrow::Result<Input> Input::Make(const arrow::Schema& schema, const LoadOptions&
     if (field.name().empty()) {
       return arrow::Status::Invalid("column ", i + 1, " has no name; give it one in the query");
     }
-    arrow::Result<Source> source = Source::Make(field);
+    auto source = values::Source::Make(field);
     ARROW_RETURN_NOT_OK(InContext("column " + Quote(field.name()), source.status()));
     InputColumn column{i, *std::move(source), field.type()->ToString()};
     if (field.name() != options.arrival_column) {

@@ -8,14 +8,14 @@
 
 #include <arrow/result.h>
 
-#include "postgres/encode/source.h"
+#include "format/values/source.h"
 #include "postgres/table_writer.h"
 
 namespace sakia::postgres {
 
 struct InputColumn {
   int field = 0;  ///< Its place in the batches.
-  Source source;
+  values::Source source;
   std::string arrow_type;  ///< For messages.
   bool is_key = false;
 };

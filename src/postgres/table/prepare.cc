@@ -11,6 +11,9 @@
 namespace sakia::postgres {
 namespace {
 
+using values::Kind;
+using values::Source;
+
 std::string_view TypeToCreate(const Source& source) {
   switch (source.kind()) {
     case Kind::kNull:

@@ -4,8 +4,8 @@
 
 #include <arrow/record_batch.h>
 
+#include "format/values/spelling.h"
 #include "postgres/client/sql.h"
-#include "postgres/encode/spelling.h"
 #include "sakia/error.h"
 
 namespace sakia::postgres {

@@ -1,4 +1,4 @@
-#include "postgres/encode/spelling.h"
+#include "format/values/spelling.h"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 
 #include "format/json/spelling.h"
 
-namespace sakia::postgres {
+namespace sakia::values {
 namespace {
 
 __extension__ using UInt128 = unsigned __int128;
@@ -279,4 +279,4 @@ std::string_view CutText(std::string_view text, size_t bytes) {
   return text.substr(0, bytes);
 }
 
-}  // namespace sakia::postgres
+}  // namespace sakia::values

@@ -4,9 +4,9 @@
 #include <arrow/type_traits.h>
 #include <arrow/util/key_value_metadata.h>
 
-#include "postgres/encode/source.h"
+#include "format/values/source.h"
 
-namespace sakia::postgres {
+namespace sakia::values {
 namespace {
 
 using arrow::Type;
@@ -135,4 +135,4 @@ void Source::SetUnit(arrow::TimeUnit::type unit) {
   micros_per_count_ = kMicrosPerUnit.at(unit);
 }
 
-}  // namespace sakia::postgres
+}  // namespace sakia::values

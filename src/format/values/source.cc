@@ -1,4 +1,4 @@
-#include "postgres/encode/source.h"
+#include "format/values/source.h"
 
 #include <limits>
 
@@ -6,7 +6,7 @@
 #include <arrow/util/binary_view_util.h>
 #include <arrow/util/float16.h>
 
-namespace sakia::postgres {
+namespace sakia::values {
 namespace {
 
 using arrow::Type;
@@ -121,4 +121,4 @@ Range Source::RangeAt(int64_t at) const {
   }
 }
 
-}  // namespace sakia::postgres
+}  // namespace sakia::values

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "base/byte_buffer.h"
-#include "postgres/encode/source.h"
+#include "format/values/source.h"
 
-namespace sakia::postgres {
+namespace sakia::values {
 
 /// Numbers have the fewest digits that read back the same, times are ISO 8601, bytes are `\x` and
 /// hex digits, and nested values are JSON.
@@ -22,4 +22,4 @@ std::string Excerpt(const Source& source, int64_t at);
 /// The longest start of UTF-8 `text` that has whole characters and at most `bytes` bytes.
 std::string_view CutText(std::string_view text, size_t bytes);
 
-}  // namespace sakia::postgres
+}  // namespace sakia::values

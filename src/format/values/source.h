@@ -14,7 +14,7 @@
 
 #include "format/decimal.h"
 
-namespace sakia::postgres {
+namespace sakia::values {
 
 /// What the values mean.
 enum class Kind : uint8_t {
@@ -70,7 +70,7 @@ class Source {
  public:
   static constexpr int64_t kNull = -1;
 
-  /// Fails for a type that has no meaning in PostgreSQL.
+  /// Fails for a union, a run-end encoding, or an opaque type whose meaning we do not know.
   static arrow::Result<Source> Make(const arrow::Field& field);
 
   /// Borrows `data` until the next call.
@@ -160,4 +160,4 @@ class Source {
   int64_t offset_ = 0;
 };
 
-}  // namespace sakia::postgres
+}  // namespace sakia::values
