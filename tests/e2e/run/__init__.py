@@ -1,0 +1,1 @@
+"""End-to-end tests of `sakia run` and the commands around it."""
