@@ -54,6 +54,7 @@ class TableWriter::Impl final : public CopyOwner {
       ARROW_RETURN_NOT_OK(
           stage_.emplace(connection(), options_, input_, encoder_.fields()).Create());
     }
+    freeze_ = table.is_new && !stage_;
     return BeginCopy();
   }
 
@@ -107,9 +108,9 @@ class TableWriter::Impl final : public CopyOwner {
   arrow::Status BeginCopy() {
     std::vector<std::string> columns(encoder_.fields().size());
     for (size_t i = 0; i < columns.size(); ++i) columns[i] = Quote(CopyColumn(i));
-    return connection().BeginCopy(
-        std::format("COPY {} ({}) FROM STDIN (FORMAT binary)", Quote(CopyTable()), Join(columns)),
-        *this);
+    return connection().BeginCopy(std::format("COPY {} ({}) FROM STDIN (FORMAT binary, FREEZE {})",
+                                              Quote(CopyTable()), Join(columns), freeze_),
+                                  *this);
   }
 
   arrow::Status Send() {
@@ -143,6 +144,8 @@ class TableWriter::Impl final : public CopyOwner {
   Input input_;
   RowEncoder encoder_;
   std::optional<Stage> stage_;
+  /// Frozen rows spare the first reader, and then VACUUM, from writing every page again.
+  bool freeze_ = false;
 
   ByteBuffer buffer_;
   LoadCounts counts_;

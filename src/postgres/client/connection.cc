@@ -96,6 +96,12 @@ arrow::Status Connection::Stream(const std::string& sql, const Parameters& param
   return Receive(take).status();
 }
 
+arrow::Status Connection::Parse(const std::string& sql) {
+  ARROW_RETURN_NOT_OK(MakeReady(sql, {}));
+  if (PQsendPrepare(handle_.get(), "", sql.c_str(), 0, nullptr) != 1) return Failure(nullptr);
+  return Receive().status();
+}
+
 arrow::Status Connection::ExecuteToTheEnd(const std::string& sql) {
   on_stop_.reset();
   if (stop_.stop_requested()) return Cancelled();
@@ -106,7 +112,7 @@ arrow::Status Connection::ExecuteToTheEnd(const std::string& sql) {
   return status;
 }
 
-arrow::Status Connection::Send(const std::string& sql, const Parameters& parameters) {
+arrow::Status Connection::MakeReady(const std::string& sql, const Parameters& parameters) {
   ARROW_RETURN_NOT_OK(EndCopy());
   if (stop_.stop_requested()) return Cancelled();
   diagnosis_ = {};
@@ -115,6 +121,11 @@ arrow::Status Connection::Send(const std::string& sql, const Parameters& paramet
   if (has_nul(sql) || std::ranges::any_of(parameters, has_nul)) {
     return arrow::Status::Invalid("PostgreSQL cannot hold a name with a NUL character");
   }
+  return arrow::Status::OK();
+}
+
+arrow::Status Connection::Send(const std::string& sql, const Parameters& parameters) {
+  ARROW_RETURN_NOT_OK(MakeReady(sql, parameters));
   std::vector<const char*> values(parameters.size());
   std::ranges::transform(parameters, values.begin(), &std::string::c_str);
   const int sent = PQsendQueryParams(handle_.get(), sql.c_str(), static_cast<int>(values.size()),

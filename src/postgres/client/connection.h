@@ -70,6 +70,8 @@ class Connection {
   /// Hands the result to `take` in parts, so that it is never in memory whole.
   arrow::Status Stream(const std::string& sql, const Parameters& parameters,
                        const std::function<void(const Rows&)>& take);
+  /// Has the server parse a statement, and not run it.
+  arrow::Status Parse(const std::string& sql);
   /// Runs a statement whose outcome must be learnt: once it is sent, a stop request waits for it.
   arrow::Status ExecuteToTheEnd(const std::string& sql);
 
@@ -96,6 +98,8 @@ class Connection {
   Connection(Handle handle, std::stop_token stop);
 
   void WatchForStop();
+  /// Ends any COPY, and checks that a statement can be sent.
+  arrow::Status MakeReady(const std::string& sql, const Parameters& parameters);
   arrow::Status Send(const std::string& sql, const Parameters& parameters);
   /// Reads up to the statement's last result, or to the start of its COPY.
   arrow::Result<Rows> Receive(const std::function<void(const Rows&)>& take = {});

@@ -135,6 +135,13 @@ arrow::Result<std::optional<Table>> ReadTable(Connection& connection, const Tabl
   return table;
 }
 
+arrow::Status HoldColumns(Connection& connection, const TableName& name) {
+  ARROW_ASSIGN_OR_RAISE(const bool exists, TableExists(connection, name));
+  if (!exists) return arrow::Status::OK();
+  // Parsing takes a writer's lock. LOCK TABLE refuses foreign tables and rights on columns alone.
+  return connection.Parse("INSERT INTO " + Quote(name) + " DEFAULT VALUES");
+}
+
 arrow::Status LockTableName(Connection& connection, const TableName& name) {
   // The schema's lock comes first, or two runs that each make several tables in it could deadlock.
   ARROW_ASSIGN_OR_RAISE(const bool has_schema, SchemaExists(connection, name.schema));

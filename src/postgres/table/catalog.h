@@ -25,10 +25,16 @@ struct Table {
   std::vector<TableColumn> columns;
   /// A view, or a table under row-level security, takes INSERT but not COPY.
   bool takes_copy = true;
+  /// Whether this transaction created it.
+  bool is_new = false;
 };
 
 arrow::Result<bool> TableExists(Connection& connection, const TableName& name);
 arrow::Result<std::optional<Table>> ReadTable(Connection& connection, const TableName& name);
+
+/// Waits for any migration of the table, if it exists, and keeps its columns as they are until the
+/// transaction ends. Binary COPY would store a `bigint`'s bits in what became `double precision`.
+arrow::Status HoldColumns(Connection& connection, const TableName& name);
 
 /// Waits for other runs that create, alter or overwrite this table, which need not exist, and
 /// keeps them waiting until the transaction ends. What was read before may have changed.

@@ -134,31 +134,45 @@ arrow::Status CheckMatch(const Match& match) {
   return arrow::Status::OK();
 }
 
+/// Creates or alters the table if `options` ask for it, and says what it did.
+arrow::Result<Change> ApplyChange(Connection& connection, const Input& input,
+                                  const LoadOptions& options) {
+  const TableName& name = options.table;
+  // Two overwrites side by side would each keep the other's rows.
+  if (options.mode != WriteMode::kOverwrite) {
+    if (!options.create && !options.add_columns) return Change::kNone;
+    ARROW_ASSIGN_OR_RAISE(const auto unlocked, MatchTable(connection, input, name));
+    if (ChangeFor(unlocked, options) == Change::kNone) return Change::kNone;
+  }
+  ARROW_RETURN_NOT_OK(LockTableName(connection, name));
+  ARROW_ASSIGN_OR_RAISE(const std::optional<Match> match, MatchTable(connection, input, name));
+  const Change change = ChangeFor(match, options);
+  if (change == Change::kRecreate) {
+    ARROW_RETURN_NOT_OK(connection.Execute("DROP TABLE " + Quote(name)));
+  }
+  if (match && change == Change::kAddColumns) {
+    ARROW_RETURN_NOT_OK(AddColumns(connection, *match, name));
+  } else if (change != Change::kNone) {
+    ARROW_RETURN_NOT_OK(CreateTable(connection, input, name));
+  }
+  return change;
+}
+
 }  // namespace
 
 arrow::Result<Table> PrepareTable(Connection& connection, const Input& input,
                                   const LoadOptions& options) {
   const TableName& name = options.table;
-  // Two overwrites side by side would each keep the other's rows.
-  const bool overwrite = options.mode == WriteMode::kOverwrite;
+  ARROW_ASSIGN_OR_RAISE(const Change change, ApplyChange(connection, input, options));
+  ARROW_RETURN_NOT_OK(HoldColumns(connection, name));
   ARROW_ASSIGN_OR_RAISE(std::optional<Match> match, MatchTable(connection, input, name));
-  if (overwrite || ChangeFor(match, options) != Change::kNone) {
-    ARROW_RETURN_NOT_OK(LockTableName(connection, name));
-    ARROW_ASSIGN_OR_RAISE(match, MatchTable(connection, input, name));
-  }
-  if (const Change change = ChangeFor(match, options); change != Change::kNone) {
-    if (change == Change::kRecreate) {
-      ARROW_RETURN_NOT_OK(connection.Execute("DROP TABLE " + Quote(name)));
-    }
-    ARROW_RETURN_NOT_OK(match && change == Change::kAddColumns
-                            ? AddColumns(connection, *match, name)
-                            : CreateTable(connection, input, name));
-    ARROW_ASSIGN_OR_RAISE(match, MatchTable(connection, input, name));
-  }
   if (!match) return arrow::Status::Invalid("it does not exist; create it, or set create");
   ARROW_RETURN_NOT_OK(CheckMatch(*match));
-  // Not TRUNCATE, which makes readers wait and shows an empty table to older snapshots.
-  if (overwrite) ARROW_RETURN_NOT_OK(connection.Execute("DELETE FROM " + Quote(name)));
+  match->matched.is_new = change == Change::kCreate || change == Change::kRecreate;
+  if (options.mode == WriteMode::kOverwrite) {
+    // Not TRUNCATE, which makes readers wait and shows an empty table to older snapshots.
+    ARROW_RETURN_NOT_OK(connection.Execute("DELETE FROM " + Quote(name)));
+  }
   return std::move(match->matched);
 }
 
