@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench.errors import RunFailed
@@ -17,6 +17,8 @@ class Command:
     argv: list[str]
     # A file that `cat` sends through a pipe to the command's stdin.
     piped_input: Path | None = None
+    # Variables beside the site's own.
+    environment: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def measure(command: Command, site: Site) -> Measurement:
             capture_output=True,
             text=True,
             cwd=site.scratch,
-            env=site.environment(),
+            env=site.environment() | command.environment,
         )
     if process.returncode != 0:
         raise RunFailed(f"exit status {process.returncode}: {process.stderr.strip()}")

@@ -4,6 +4,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGET_S3 = ROOT / "build" / "bin" / "target-s3"
+SAKIA = ROOT / "build" / "bin" / "sakia"
+PSQL = ROOT / ".cache" / "env" / "bin" / "psql"
+ADBC_PYTHON = ROOT / ".cache" / "adbc-env" / "bin" / "python"
 PEERS = ROOT / ".cache" / "bench-env"
 DUCKDB = PEERS / "bin" / "duckdb"
 INPUTS = ROOT / ".cache" / "bench"

@@ -1,14 +1,16 @@
-"""What both sides of a row share: the server, its bucket, a scratch folder and the inputs."""
+"""What both sides of a row share: the servers, a bucket, a scratch folder and the inputs."""
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from bench.workloads.generate import input_file
 from bench.workloads.shapes import Workload
 from tests.support.minio import Minio, running_minio
+from tests.support.postgres import Postgres, running_postgres
 
 BUCKET = "bench"
 PREFIX = "out"
@@ -21,6 +23,12 @@ class Site:
     scratch: Path
     seed: int
     records: int
+    cleanup: ExitStack
+
+    @cached_property
+    def postgres(self) -> Postgres:
+        """Started by the first row that needs it."""
+        return self.cleanup.enter_context(running_postgres())
 
     def input_file(self, workload: Workload) -> Path:
         return input_file(workload, self.seed, self.records)
@@ -41,6 +49,8 @@ class Site:
 
 @contextmanager
 def open_site(seed: int, records: int) -> Iterator[Site]:
-    with running_minio() as minio, tempfile.TemporaryDirectory(prefix="sakia-bench-") as scratch:
+    with ExitStack() as cleanup:
+        minio = cleanup.enter_context(running_minio())
+        scratch = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="sakia-bench-"))
         minio.client().create_bucket(Bucket=BUCKET)
-        yield Site(minio, Path(scratch), seed, records)
+        yield Site(minio, Path(scratch), seed, records, cleanup)

@@ -1,0 +1,1 @@
+"""The loader's job: objects through SQL into PostgreSQL."""
