@@ -1,0 +1,13 @@
+// Gojjam projects: a file of sources, a file of sinks, and folders of SQL models.
+#pragma once
+
+#include <arrow/result.h>
+
+#include "pipeline/front/definition.h"
+
+namespace sakia::pipeline {
+
+/// Each model becomes one flow. Loads DuckDB, whose parser says which source a model reads.
+arrow::Result<Definition> ReadGojjamProject(const DefinitionOptions& options);
+
+}  // namespace sakia::pipeline

@@ -1,0 +1,99 @@
+#include "pipeline/front/locations.h"
+
+#include <algorithm>
+#include <array>
+#include <format>
+
+#include <arrow/util/string.h>
+
+namespace sakia::pipeline {
+namespace {
+
+using arrow::internal::AsciiToLower;
+
+constexpr std::string_view kSchemeEnd = "://";
+constexpr auto kCloudSchemes =
+    std::to_array<std::string_view>({"s3", "gs", "az", "azure", "adl", "abfs", "abfss"});
+constexpr auto kAzureHosts =
+    std::to_array<std::string_view>({".blob.core.windows.net", ".dfs.core.windows.net",
+                                     ".blob.fabric.microsoft.com", ".dfs.fabric.microsoft.com"});
+
+/// Whether `allowed`, where it is given, has `value`.
+bool Allows(const Field& allowed, std::string_view value, bool any_case = false) {
+  return !allowed.present() || std::ranges::any_of(allowed.Items(), [&](const Field& item) {
+    return (any_case ? AsciiToLower(item.Text()) : item.Text()) == value;
+  });
+}
+
+void CheckRegion(const Field& region, const Field& residency) {
+  if (!Allows(residency["allowedLocations"], region.Text())) {
+    region.Breaks("must be one of spec.runtime.residency.allowedLocations");
+  }
+}
+
+void CheckModel(const Field& model, const Field& residency) {
+  model.Only({"provider", "model", "region", "endpoint", "batch"});
+  model["provider"].Required().Word();
+  model["model"].Required().Word();
+  model["endpoint"].Text();
+  if (model["region"].present()) CheckRegion(model["region"], residency);
+  const Field batch = model["batch"];
+  if (!batch.present()) return;
+  batch.Only({"roleArn", "s3"});
+  batch["roleArn"].Required().Word();
+  if (!batch["s3"].Required().Text().starts_with("s3://")) {
+    batch["s3"].Breaks("must start with s3://");
+  }
+}
+
+}  // namespace
+
+std::string SchemeOf(std::string_view url) {
+  const size_t end = url.find(kSchemeEnd);
+  return end == std::string_view::npos ? "" : AsciiToLower(url.substr(0, end));
+}
+
+std::string ReadStoreUrl(const Field& place, const Field& residency) {
+  const Field field = place["url"];
+  std::string url = field.Required().Word();
+  place["location"].Word();
+  const std::string scheme = SchemeOf(url);
+  if (scheme.empty() || scheme == "file") return url;
+
+  const std::string rest = url.substr(scheme.size() + kSchemeEnd.size());
+  const std::string host = AsciiToLower(rest.substr(0, rest.find('/')));
+  const bool is_azure = scheme == "https" && std::ranges::any_of(kAzureHosts, [&](auto suffix) {
+                          return host.ends_with(suffix);
+                        });
+  if (!is_azure && std::ranges::count(kCloudSchemes, scheme) == 0) {
+    field.Breaks("must be a path, or a file://, s3://, gs://, az:// or other Azure URL");
+  } else if (host.find(':') != std::string::npos || rest.find("?sig=") != std::string::npos ||
+             rest.find("&sig=") != std::string::npos) {
+    field.Breaks("must hold no password, port or signature; those come from the environment");
+  } else if (!Allows(residency["allowedSchemes"], scheme, true)) {
+    field.Breaks(std::format("`{}` is not one of spec.runtime.residency.allowedSchemes", scheme));
+  }
+  CheckRegion(place["location"], residency);
+  return url;
+}
+
+void CheckResidency(const Field& residency, const Field& models) {
+  for (const Field& model : models.Members()) CheckModel(model, residency);
+  if (!residency.present()) return;
+  residency.Only({"allowedLocations", "allowedSchemes"});
+  for (const Field& list : {residency["allowedLocations"].Required(), residency["allowedSchemes"]}) {
+    if (list.present() && list.Words().empty()) list.Breaks("must not be empty");
+  }
+}
+
+std::string Redact(std::string_view url) {
+  const size_t scheme_end = url.find(kSchemeEnd);
+  const size_t start = scheme_end == std::string_view::npos ? 0 : scheme_end + kSchemeEnd.size();
+  const size_t query = std::min(url.find('?'), url.size());
+  const size_t at = url.rfind('@');
+  if (at == std::string_view::npos) return std::string(url.substr(0, query));
+  // After a `?`, there is no telling which of the two is part of a password.
+  return std::format("{}***{}", url.substr(0, start), at < query ? url.substr(at, query - at) : "");
+}
+
+}  // namespace sakia::pipeline
