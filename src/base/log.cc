@@ -10,6 +10,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include "base/log_writer.h"
+
 namespace sakia {
 namespace {
 
@@ -24,6 +26,7 @@ struct Logger {
   LogLevel threshold = LogLevel::kInfo;
   std::mutex mutex;  ///< Guards stderr and `status_line`.
   std::string status_line;
+  LogWriter writer;
 };
 
 Logger& TheLogger() {
@@ -47,12 +50,19 @@ void ConfigureLog(const std::string& logger, std::string_view level) {
   }
 }
 
+void SetLogWriter(LogWriter writer) { TheLogger().writer = std::move(writer); }
+
 void Log(LogLevel level, std::string_view text) {
   Logger& logger = TheLogger();
   if (level < logger.threshold) return;
   std::scoped_lock lock(logger.mutex);
   if (!logger.status_line.empty()) Draw("");
-  logger.output.info("{:<8} | {} | {}", kLevelNames[static_cast<size_t>(level)], logger.name, text);
+  const std::string_view level_name = kLevelNames[static_cast<size_t>(level)];
+  if (logger.writer) {
+    logger.writer(level_name, text);
+  } else {
+    logger.output.info("{:<8} | {} | {}", level_name, logger.name, text);
+  }
   if (!logger.status_line.empty()) Draw(logger.status_line);
 }
 

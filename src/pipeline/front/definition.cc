@@ -55,7 +55,8 @@ arrow::Status CheckOverwrites(const Plan& plan) {
     for (const SinkPlan& sink : flow.sinks) {
       const std::string address = AddressOf(sink);
       const SinkPlan& first = *writers.emplace(address, &sink).first->second;
-      const bool overwrites = first.mode == SinkMode::kOverwrite || sink.mode == SinkMode::kOverwrite;
+      const bool overwrites =
+          first.mode == SinkMode::kOverwrite || sink.mode == SinkMode::kOverwrite;
       if (&first != &sink && overwrites && !address.empty()) {
         return Error(ErrorKind::kConfig, "`", first.id, "` and `", sink.id, "` both write ",
                      address.substr(0, address.find('\n')), ", and one of them overwrites it");

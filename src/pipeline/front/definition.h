@@ -7,6 +7,7 @@
 #include <arrow/result.h>
 #include <arrow/status.h>
 
+#include "pipeline/front/yaml.h"
 #include "pipeline/plan.h"
 
 namespace sakia::pipeline {
@@ -27,6 +28,7 @@ struct DefinitionOptions {
 struct Definition {
   Plan plan;
   std::string api_version{};  ///< Empty for a Gojjam project.
+  YamlNode document{};        ///< As it was written. It may hold secrets.
 };
 
 /// Connects to nothing, and reads no environment variable.

@@ -53,8 +53,8 @@ std::vector<Column> ReadColumns(const Field& field) {
 }
 
 SourcePlan ReadSource(const Field& field, const Field& residency, bool own_version) {
-  field.Only({"type", "url", "format", "location", "exclude", "recursive", "columns",
-              "pathColumns"});
+  field.Only(
+      {"type", "url", "format", "location", "exclude", "recursive", "columns", "pathColumns"});
   field["type"].Required().OneOf({"object_store"});
   SourcePlan source{.url = ReadStoreUrl(field, residency),
                     .exclude = field["exclude"].Words(),
@@ -149,7 +149,8 @@ arrow::Result<Definition> ReadDocument(const std::filesystem::path& file) {
   ARROW_RETURN_NOT_OK(problems.ToStatus());
 
   plan.flows.push_back(std::move(flow));
-  return Definition{.plan = std::move(plan), .api_version = root["apiVersion"].Text()};
+  return Definition{
+      .plan = std::move(plan), .api_version = root["apiVersion"].Text(), .document = tree};
 }
 
 }  // namespace sakia::pipeline

@@ -127,7 +127,8 @@ arrow::Result<Definition> ReadProject(const DefinitionOptions& options) {
       ARROW_ASSIGN_OR_RAISE(const size_t index, SourceOf(query, sources));
       const arrow::Result<SourcePlan>& source = sources[index].plan;
       ARROW_RETURN_NOT_OK(InContext(query.name, source.status()));
-      by_source.emplace(index, MakeFlow(*source, query, sink.plan, file.lexically_relative(folder)));
+      by_source.emplace(index,
+                        MakeFlow(*source, query, sink.plan, file.lexically_relative(folder)));
     }
   }
   if (by_source.empty()) {

@@ -81,7 +81,8 @@ void CheckResidency(const Field& residency, const Field& models) {
   for (const Field& model : models.Members()) CheckModel(model, residency);
   if (!residency.present()) return;
   residency.Only({"allowedLocations", "allowedSchemes"});
-  for (const Field& list : {residency["allowedLocations"].Required(), residency["allowedSchemes"]}) {
+  for (const Field& list :
+       {residency["allowedLocations"].Required(), residency["allowedSchemes"]}) {
     if (list.present() && list.Words().empty()) list.Breaks("must not be empty");
   }
 }

@@ -73,8 +73,9 @@ std::vector<TransformPlan> InOrder(const std::vector<TransformPlan>& transforms,
     link.field["from"].Breaks(
         link.from == link.id
             ? std::format("`{}` reads itself", link.id)
-            : std::format("the source does not reach `{}`: it is in a cycle, or after a broken link",
-                          link.id));
+            : std::format(
+                  "the source does not reach `{}`: it is in a cycle, or after a broken link",
+                  link.id));
   }
   return ordered;
 }

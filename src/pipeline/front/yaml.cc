@@ -53,7 +53,8 @@ void PairMembers(YamlNode& map) {
     }
   }
   for (YamlNode& base : inherited) {
-    if (base.kind != Kind::kMap) throw YAML::ParserException(MarkOf(base), "`<<` takes mappings only");
+    if (base.kind != Kind::kMap)
+      throw YAML::ParserException(MarkOf(base), "`<<` takes mappings only");
     for (YamlNode& member : base.children) {
       if (keys.insert(member.key).second) map.children.push_back(std::move(member));
     }
