@@ -1,10 +1,10 @@
-# ADBC, a peer of the loader, whose build needs an older Python. `make` creates it in .cache/adbc-env.
+# ADBC, a peer whose build needs an older Python. `make bench` creates it in .cache/adbc-env.
 name: sakia-adbc
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - python=3.10
-  - adbc-driver-postgresql
+  - adbc-driver-postgresql=0.11
   - importlib_resources
-  - pyarrow
+  - pyarrow=24

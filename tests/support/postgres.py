@@ -111,14 +111,19 @@ def _create_cluster(folder: Path, password: str) -> None:
     _run(_unprivileged("initdb", "-U", SUPERUSER, "--pwfile=password", *options, "data"), folder)
 
 
-def _demand_tls(data: Path) -> Path:
+def make_certificate(folder: Path) -> Path:
+    """Writes a self-signed certificate for the loopback address, and its key."""
     key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"]
     names = ["-subj", "/CN=sakia-test", "-addext", f"subjectAltName=IP:{LOOPBACK}"]
     files = ["-keyout", "server.key", "-out", "server.crt"]
-    _run(["openssl", "req", "-x509", *key, *names, *files], data)
-    (data / "server.key").chmod(0o600)
+    _run(["openssl", "req", "-x509", *key, *names, *files], folder)
+    (folder / "server.key").chmod(0o600)
+    return folder / "server.crt"
+
+
+def _demand_tls(data: Path) -> Path:
     (data / "pg_hba.conf").write_text(f"hostssl all all {LOOPBACK}/32 scram-sha-256\n")
-    return data / "server.crt"
+    return make_certificate(data)
 
 
 def _free_port() -> int:
