@@ -27,8 +27,8 @@ arrow::Status InTable(const TableName& table, const arrow::Status& status) {
 
 class TableWriter::Impl final : public CopyOwner {
  public:
-  Impl(Database& database, arrow::Schema schema, LoadOptions options)
-      : database_(database), schema_(std::move(schema)), options_(std::move(options)) {}
+  Impl(Database& database, const arrow::Schema& schema, LoadOptions options)
+      : database_(database), schema_(schema), options_(std::move(options)) {}
 
   ~Impl() override {
     if (connection().copy_owner() == this) connection().AbortCopy();

@@ -58,7 +58,7 @@ TEST_F(Postgres, ReadsSlicesOfEveryLayout) {
     std::string json;  ///< The first value is sliced off.
     std::string stored;
   };
-  const Type number = arrow::int32();
+  const Type& number = arrow::int32();
   const std::vector<Case> cases = {
       {arrow::boolean(), "[true, false, null, true]", "false|NULL|true"},
       {arrow::decimal32(5, 2), R"(["1.00", "-0.05"])", "-0.05"},

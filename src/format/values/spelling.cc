@@ -26,8 +26,11 @@ void AppendFormat(ByteBuffer& out, std::format_string<Values...> format, Values&
 template <typename Number>
 void AppendNumber(Number number, ByteBuffer& out) {
   if constexpr (std::is_floating_point_v<Number>) {
-    if (std::isnan(number)) return out.Append("NaN");
-    if (std::isinf(number)) return out.Append(number < 0 ? "-Infinity" : "Infinity");
+    if (!std::isfinite(number)) {
+      if (number < 0) out.Append('-');
+      out.Append(std::isnan(number) ? "NaN" : "Infinity");
+      return;
+    }
   }
   char* const start = out.Reserve(kRoomBytes);
   out.Advance(std::to_chars(start, start + kRoomBytes, number).ptr - start);
@@ -112,7 +115,8 @@ void AppendClock(Ticks ticks, ByteBuffer& out) {
 
 void AppendInstant(const Source& source, int64_t at, ByteBuffer& out) {
   if (const int sign = source.InfinityAt(at); sign != 0) {
-    return out.Append(sign < 0 ? "-infinity" : "infinity");
+    out.Append(sign < 0 ? "-infinity" : "infinity");
+    return;
   }
   const Ticks ticks = source.TicksAt(at);
   const Int128 into_day = (ticks.micros % kMicrosPerDay + kMicrosPerDay) % kMicrosPerDay;
@@ -154,7 +158,10 @@ void CloseString(size_t start, ByteBuffer& out) {
   const auto needs_escape = [](unsigned char letter) {
     return letter < ' ' || letter == '"' || letter == '\\';
   };
-  if (std::ranges::none_of(text, needs_escape)) return out.Append('"');
+  if (std::ranges::none_of(text, needs_escape)) {
+    out.Append('"');
+    return;
+  }
   const std::string quoted = QuoteJson(text);
   out.Truncate(start);
   out.Append(quoted);
@@ -227,44 +234,62 @@ void AppendText(const Source& source, int64_t at, ByteBuffer& out) {
     case Kind::kNull:
       return;
     case Kind::kBoolean:
-      return out.Append(source.BooleanAt(at) ? "true" : "false");
+      out.Append(source.BooleanAt(at) ? "true" : "false");
+      return;
     case Kind::kInteger:
-      return AppendNumber(source.IntegerAt(at), out);
+      AppendNumber(source.IntegerAt(at), out);
+      return;
     case Kind::kDecimal:
-      return AppendDecimal(source, at, out);
+      AppendDecimal(source, at, out);
+      return;
     case Kind::kFloat:
-      return AppendNumber(static_cast<float>(source.RealAt(at)), out);
+      AppendNumber(static_cast<float>(source.RealAt(at)), out);
+      return;
     case Kind::kDouble:
-      return AppendNumber(source.RealAt(at), out);
+      AppendNumber(source.RealAt(at), out);
+      return;
     case Kind::kString:
     case Kind::kJson:
-      return out.Append(source.BytesAt(at));
+      out.Append(source.BytesAt(at));
+      return;
     case Kind::kBinary:
       out.Append("\\x");
-      return AppendHex(source.BytesAt(at), out);
+      AppendHex(source.BytesAt(at), out);
+      return;
     case Kind::kUuid:
-      return AppendUuid(source.BytesAt(at), out);
+      AppendUuid(source.BytesAt(at), out);
+      return;
     case Kind::kDate:
     case Kind::kTimestamp:
-      return AppendInstant(source, at, out);
+      AppendInstant(source, at, out);
+      return;
     case Kind::kTime:
-      return AppendClock(source.TicksAt(at), out);
+      AppendClock(source.TicksAt(at), out);
+      return;
     case Kind::kTimeWithZone:
-      return AppendTimeWithZone(source.Load<uint64_t>(at), out);
+      AppendTimeWithZone(source.Load<uint64_t>(at), out);
+      return;
     case Kind::kInterval:
-      return AppendInterval(source.IntervalAt(at), out);
+      AppendInterval(source.IntervalAt(at), out);
+      return;
     case Kind::kList:
     case Kind::kMap:
-      return AppendListOrMap(source, at, out);
+      AppendListOrMap(source, at, out);
+      return;
     case Kind::kStruct:
-      return AppendStruct(source, at, out);
+      AppendStruct(source, at, out);
+      return;
   }
 }
 
 void AppendJson(const Source& source, int64_t at, ByteBuffer& out) {
-  if (at == Source::kNull) return out.Append("null");
-  if (TextIsJson(source, at)) return AppendText(source, at, out);
-  AppendQuotedText(source, at, out);
+  if (at == Source::kNull) {
+    out.Append("null");
+  } else if (TextIsJson(source, at)) {
+    AppendText(source, at, out);
+  } else {
+    AppendQuotedText(source, at, out);
+  }
 }
 
 std::string Excerpt(const Source& source, int64_t at) {

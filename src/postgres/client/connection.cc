@@ -184,7 +184,7 @@ arrow::Status Connection::EndCopy() {
 }
 
 void Connection::AbortCopy() {
-  if (!std::exchange(copy_owner_, nullptr)) return;
+  if (std::exchange(copy_owner_, nullptr) == nullptr) return;
   AwaitSender();
   if (PQputCopyEnd(handle_.get(), "the load was abandoned") == 1) std::ignore = Receive();
 }

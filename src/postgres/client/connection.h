@@ -85,7 +85,7 @@ class Connection {
   const CopyOwner* copy_owner() const { return copy_owner_; }
 
   bool in_transaction() const {
-    return copy_owner_ || PQtransactionStatus(handle_.get()) != PQTRANS_IDLE;
+    return copy_owner_ != nullptr || PQtransactionStatus(handle_.get()) != PQTRANS_IDLE;
   }
   /// Not while a COPY is open.
   bool is_lost() const { return PQstatus(handle_.get()) == CONNECTION_BAD; }
