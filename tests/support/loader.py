@@ -4,6 +4,7 @@ import io
 import json
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -11,7 +12,13 @@ import pyarrow.parquet as pq
 
 from tests.support.exact_json import dumps
 from tests.support.stores import Folder
-from tests.support.target import BUILD, RUN_TIMEOUT_SECONDS, Run, clean_environment
+from tests.support.target import (
+    BUILD,
+    RUN_TIMEOUT_SECONDS,
+    WAIT_TIMEOUT_SECONDS,
+    Run,
+    clean_environment,
+)
 
 SAKIA = str(BUILD / "bin" / "sakia")
 PRAMEN = "pramen.dev/v1alpha1"
@@ -35,6 +42,13 @@ def parquet(rows, **options):
 def numbered(start, stop):
     """Rows that have only an `id`."""
     return [{"id": number} for number in range(start, stop)]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + WAIT_TIMEOUT_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)
 
 
 def _merged(defaults, changes):
@@ -181,6 +195,11 @@ class Loader:
 
     def has_table(self, table=TABLE):
         return self.sql(f"SELECT to_regclass('{table}') IS NOT NULL")[0][0]
+
+    def waits_for_a_lock(self):
+        """How many connections to the database do."""
+        waiting = "datname = current_database() AND wait_event_type = 'Lock'"
+        return self.sql(f"SELECT count(*) FROM pg_stat_activity WHERE {waiting}")[0][0]
 
     def column_types(self, table=TABLE):
         return dict(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.gojjam import Project
 from tests.support.loader import Loader
 from tests.support.postgres import running_postgres
 
@@ -39,3 +40,9 @@ def s3_loader(loader, bucket):
 def any_loader(request):
     """Each kind of store in turn."""
     return request.getfixturevalue("loader" if request.param == "folder" else "s3_loader")
+
+
+@pytest.fixture
+def project(tmp_path, database, bucket):
+    """A Gojjam project with no model yet."""
+    return Project(tmp_path, database, bucket)
