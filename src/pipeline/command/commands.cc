@@ -50,7 +50,9 @@ arrow::Result<Shard> ParseShard(const std::string& text) {
 arrow::Status RunAndReport(const Request& request) {
   RunOptions options{.dry_run = request.dry_run, .load_all = request.load_all};
   if (request.smoke) options.smoke_rows = request.smoke_rows;
-  if (request.shard) ARROW_ASSIGN_OR_RAISE(options.shard, ParseShard(*request.shard));
+  if (request.shard) {
+    ARROW_ASSIGN_OR_RAISE(options.shard, ParseShard(*request.shard));
+  }
   ARROW_ASSIGN_OR_RAISE(const Plan plan, ConnectablePlan(request));
 
   const StopSignals signals;

@@ -14,7 +14,8 @@ def test_a_model_makes_its_schema_and_table(project):
     project.put("a", order)
     project.sinks(project.sink({"schema": "shop"}, type="Postgres", unknown="ignored"))
     project.model(
-        "SELECT id, buyer.city AS city, total, CAST(placed AS TIMESTAMP) AS at, 7/2 AS half FROM src;",
+        "SELECT id, buyer.city AS city, total, CAST(placed AS TIMESTAMP) AS at, 7/2 AS half"
+        " FROM src;",
         "sub/Big Orders",
     )
     project.load("--all")
