@@ -3,6 +3,7 @@
 ENV := $(CURDIR)/.cache/env
 BENCH_ENV := $(CURDIR)/.cache/bench-env
 ADBC_ENV := $(CURDIR)/.cache/adbc-env
+SPARK_ENV := $(CURDIR)/.cache/spark-env
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 JOBS ?= $(shell nproc)
 CXX_FILES = $(shell find include src tests -name '*.cc' -o -name '*.h')
@@ -10,7 +11,7 @@ CXX_FILES = $(shell find include src tests -name '*.cc' -o -name '*.h')
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: build demo test lint format bench clean
+.PHONY: build demo test test-spark lint format bench clean
 
 build: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS) --target sakia target-s3
@@ -22,6 +23,9 @@ demo: build
 test: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS)
 	$(ENV)/bin/pytest -n $(JOBS) $(ARGS)
+
+test-spark: build $(SPARK_ENV)/.ready
+	$(ENV)/bin/pytest tests/spark/launcher_checks.py $(ARGS)
 
 lint: build/build.ninja
 	$(ENV)/bin/clang-format --dry-run --Werror $(CXX_FILES)
@@ -47,7 +51,8 @@ build/build.ninja: $(ENV)/.ready CMakePresets.json
 $(ENV)/.ready: environment.yml
 $(BENCH_ENV)/.ready: bench/environment.yml
 $(ADBC_ENV)/.ready: bench/load/environment.yml
-$(ENV)/.ready $(BENCH_ENV)/.ready $(ADBC_ENV)/.ready:
+$(SPARK_ENV)/.ready: tests/spark/environment.yml
+$(ENV)/.ready $(BENCH_ENV)/.ready $(ADBC_ENV)/.ready $(SPARK_ENV)/.ready:
 	$(if $(CONDA),,$(error Install micromamba, mamba or conda first: https://mamba.readthedocs.io))
 	rm -rf $(@D)
 	$(CONDA) env create --yes --quiet --prefix $(@D) --file $<

@@ -44,8 +44,8 @@ def numbered(start, stop):
     return [{"id": number} for number in range(start, stop)]
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + WAIT_TIMEOUT_SECONDS
+def wait_until(condition, seconds=WAIT_TIMEOUT_SECONDS):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.01)

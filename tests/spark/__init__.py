@@ -1,0 +1,1 @@
+"""Tests that need Spark. `make test-spark` runs them."""
