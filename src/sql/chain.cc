@@ -21,10 +21,10 @@ constexpr int kMaxThreads = 4;
 /// Makes `query`, reading the view `from`, the view `result` of a schema of its own.
 arrow::Status DefineStage(Session& session, const Query& query, const std::string& schema,
                           const std::string& from) {
-  ARROW_RETURN_NOT_OK(session.Execute(std::format(
-      "SET schema = 'main'; DROP SCHEMA IF EXISTS {0} CASCADE; CREATE SCHEMA {0};"
-      "SET schema = '{0}'",
-      schema)));
+  ARROW_RETURN_NOT_OK(session.Execute(
+      std::format("SET schema = 'main'; DROP SCHEMA IF EXISTS {0} CASCADE; CREATE SCHEMA {0};"
+                  "SET schema = '{0}'",
+                  schema)));
   for (const std::string& table : query.tables) {
     ARROW_RETURN_NOT_OK(
         session.Execute(std::format("CREATE VIEW {} AS FROM {}", QuoteName(table), from)));
@@ -43,29 +43,22 @@ arrow::Status DefineStage(Session& session, const Query& query, const std::strin
 
 /// Whether DuckDB's export to Arrow would change a value of this type, or hide it in a blob.
 bool TravelsAsText(std::string_view type) {
-  constexpr std::array kTypes = {"\"NULL\"", "BIGNUM",  "BIT",      "ENUM(", "GEOMETRY",
-                                 "UNION(",   "VARIANT", "UHUGEINT", "TIME WITH TIME ZONE"};
+  constexpr std::array kTypes = {"\"NULL\"", "BIGNUM",   "BIT",
+                                 "ENUM(",    "GEOMETRY", "UNION(",
+                                 "VARIANT",  "UHUGEINT", "TIME WITH TIME ZONE"};
   return !type.ends_with(']') &&
          std::ranges::any_of(kTypes, [&](const char* name) { return type.starts_with(name); });
 }
 
-arrow::Result<std::string> FinalQuery(Session& session, const std::string& view, ResultForm form) {
-  ARROW_ASSIGN_OR_RAISE(const auto names, session.ColumnNames("FROM " + view));
-  // DESCRIBE would call a column that has no type an INTEGER.
-  ARROW_ASSIGN_OR_RAISE(const Session::Texts types,
-                        session.Fetch(std::format("SELECT typeof(COLUMNS(no_rows.*)) FROM (SELECT 1)"
-                                                  " LEFT JOIN (FROM {} LIMIT 0) no_rows ON true",
-                                                  view)));
+arrow::Result<std::string> FinalQuery(Session& session, const std::string& view) {
+  ARROW_ASSIGN_OR_RAISE(const std::vector<SqlColumn> columns, ColumnsOf(session, view));
   std::vector<std::string> items;
-  if (form == ResultForm::kJsonRows) items.emplace_back("to_json(sakia_row)");
-  for (size_t i = 0; i < names.size(); ++i) {
-    std::string value = QuoteName(names[i]);
-    if (form == ResultForm::kText || TravelsAsText(types.at(0).at(i))) value += "::VARCHAR";
-    if (form == ResultForm::kJsonRows) value = std::format("CASE WHEN false THEN {} END", value);
-    items.push_back(std::format("{} AS {}", value, QuoteName(names[i])));
+  items.reserve(columns.size());
+  for (const auto& [name, type] : columns) {
+    items.push_back(
+        std::format("{0}{1} AS {0}", QuoteName(name), TravelsAsText(type) ? "::VARCHAR" : ""));
   }
-  return std::format("SELECT {} FROM {} sakia_row", arrow::internal::JoinStrings(items, ", "),
-                     view);
+  return std::format("SELECT {} FROM {}", arrow::internal::JoinStrings(items, ", "), view);
 }
 
 }  // namespace
@@ -95,8 +88,8 @@ arrow::Status CheckNames(const arrow::FieldVector& fields) {
   return arrow::Status::OK();
 }
 
-arrow::Result<Batches> RunChain(Session& session, std::span<const Query> queries, Table input,
-                                ResultForm form) {
+arrow::Result<std::string> DefineChain(Session& session, std::span<const Query> queries,
+                                       Table input, ResultForm form) {
   ARROW_RETURN_NOT_OK(CheckNames(input.schema->fields()));
   session.SetTable(std::move(input));
   std::string view = "sakia_scan()";
@@ -110,8 +103,7 @@ arrow::Result<Batches> RunChain(Session& session, std::span<const Query> queries
   ARROW_RETURN_NOT_OK(session.Execute(
       std::format("SET threads = {}; SET arrow_lossless_conversion = {}",
                   streams ? 1 : std::min(UsableCores(), kMaxThreads), form == ResultForm::kExact)));
-  ARROW_ASSIGN_OR_RAISE(const std::string query, FinalQuery(session, view, form));
-  return session.Stream(query);
+  return FinalQuery(session, view);
 }
 
 }  // namespace sakia::sql

@@ -13,10 +13,8 @@
 namespace sakia::sql {
 
 enum class ResultForm : uint8_t {
-  kExact,     ///< Extension types keep UUID, JSON and HUGEINT apart.
-  kPlain,     ///< Only Arrow's standard types.
-  kText,      ///< Every value as text.
-  kJsonRows,  ///< Each row as a JSON object, in the first column; then the columns, all null.
+  kExact,  ///< Extension types keep UUID, JSON and HUGEINT apart.
+  kPlain,  ///< Only Arrow's standard types.
 };
 
 /// Defines the functions of DataFusion that DuckDB has under other names.
@@ -26,7 +24,8 @@ arrow::Status AddDataFusionFunctions(Session& session);
 arrow::Status CheckNames(const arrow::FieldVector& fields);
 
 /// Each query reads at most one table: the first `input`, the others the result before.
-arrow::Result<Batches> RunChain(Session& session, std::span<const Query> queries, Table input,
-                                ResultForm form);
+/// Returns a query to give to `Session::Stream`, any number of times.
+arrow::Result<std::string> DefineChain(Session& session, std::span<const Query> queries,
+                                       Table input, ResultForm form);
 
 }  // namespace sakia::sql

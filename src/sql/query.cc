@@ -54,7 +54,8 @@ void NoteColumns(const Json& tree, const std::set<std::string>& tables, ColumnUs
   }
   // `x.lower()` is parsed as a function of the schema `x`.
   if (kind == "FUNCTION") {
-    for (const char* part : {"catalog", "schema"}) use.examined.insert(FoldName(TextAt(tree, part)));
+    for (const char* part : {"catalog", "schema"})
+      use.examined.insert(FoldName(TextAt(tree, part)));
   }
   const bool whole_row = kind == "COLUMN_REF" &&
                          tables.contains(FoldName(tree["column_names"].back().get<std::string>()));

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include <arrow/array/array_base.h>
 #include <arrow/array/concatenate.h>
 #include <arrow/array/util.h>
 #include <arrow/c/bridge.h>

@@ -80,10 +80,10 @@ class Session::Impl {
     }
     ARROW_RETURN_NOT_OK(scan_.Register(scan_connection_.get()));
     on_stop_.emplace(options.stop, [this] { DUCK(interrupt)(connection_.get()); });
-    return Execute(std::format(
-        "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET integer_division = {};"
-        "SET enable_external_access = false",
-        options.integer_division));
+    return Execute(
+        std::format("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET integer_division = {};"
+                    "SET enable_external_access = false",
+                    options.integer_division));
   }
 
   ScanFunction& scan() { return scan_; }
@@ -92,8 +92,12 @@ class Session::Impl {
     ARROW_RETURN_NOT_OK(CheckNoNul(statements));
     Owned<duckdb_result> result;
     DUCK(query)(connection_.get(), statements.c_str(), result.Reset());
-    return StatusOf(result.address());
+    ARROW_RETURN_NOT_OK(StatusOf(result.address()));
+    rows_changed_ = static_cast<int64_t>(DUCK(rows_changed)(result.address()));
+    return arrow::Status::OK();
   }
+
+  int64_t rows_changed() const { return rows_changed_; }
 
   arrow::Status Prepare(const std::string& query, duckdb_prepared_statement* statement) {
     ARROW_RETURN_NOT_OK(CheckNoNul(query));
@@ -125,6 +129,7 @@ class Session::Impl {
   }
 
  private:
+  int64_t rows_changed_ = 0;
   ScanFunction scan_;
   Owned<duckdb_database> database_;
   Owned<duckdb_connection> scan_connection_;
@@ -203,6 +208,8 @@ void Session::SetTable(Table table) { impl_->scan().set_table(std::move(table));
 
 arrow::Status Session::Execute(const std::string& statements) { return impl_->Execute(statements); }
 
+int64_t Session::rows_changed() const { return impl_->rows_changed(); }
+
 arrow::Result<std::vector<std::string>> Session::ColumnNames(const std::string& query) {
   Owned<duckdb_prepared_statement> statement;
   ARROW_RETURN_NOT_OK(impl_->Prepare(query, statement.Reset()));
@@ -235,6 +242,20 @@ arrow::Result<Session::Texts> Session::Fetch(const std::string& query) {
     }
   }
   return rows;
+}
+
+arrow::Result<std::vector<SqlColumn>> ColumnsOf(Session& session, const std::string& relation) {
+  ARROW_ASSIGN_OR_RAISE(const auto names, session.ColumnNames("FROM " + relation));
+  // DESCRIBE would call a column that has no type an INTEGER.
+  ARROW_ASSIGN_OR_RAISE(
+      const Session::Texts types,
+      session.Fetch(std::format("SELECT typeof(COLUMNS(no_rows.*)) FROM (SELECT 1)"
+                                " LEFT JOIN (FROM {} LIMIT 0) no_rows ON true",
+                                relation)));
+  std::vector<SqlColumn> columns;
+  columns.reserve(names.size());
+  for (size_t i = 0; i < names.size(); ++i) columns.push_back({names[i], types.at(0).at(i)});
+  return columns;
 }
 
 std::string QuoteName(std::string_view name) { return Quote(name, '"'); }

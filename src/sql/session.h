@@ -38,6 +38,8 @@ class Session {
 
   /// Runs any number of statements.
   arrow::Status Execute(const std::string& statements);
+  /// By the last statement that `Execute` ran.
+  int64_t rows_changed() const;
 
   /// Checks one query without running it, and gives its column names, repeated ones included.
   arrow::Result<std::vector<std::string>> ColumnNames(const std::string& query);
@@ -54,6 +56,14 @@ class Session {
 
   std::unique_ptr<Impl> impl_;
 };
+
+struct SqlColumn {
+  std::string name;
+  std::string type;  ///< As SQL spells it; `"NULL"` for a column that has none.
+};
+
+/// The columns of a table, a view or a table function. Reads no row.
+arrow::Result<std::vector<SqlColumn>> ColumnsOf(Session& session, const std::string& relation);
 
 /// `name` as an identifier.
 std::string QuoteName(std::string_view name);

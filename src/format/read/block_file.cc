@@ -25,8 +25,8 @@ void BlockFile::Announce(const std::vector<std::vector<arrow::io::ReadRange>>& g
         const double due =
             group_number + static_cast<double>(start - offset) / static_cast<double>(length);
         Block& block = blocks_.try_emplace(start / kBlockBytes, Block{.due = due}).first->second;
-        block = {std::min(block.start, start), std::max(block.end, end),
-                 block.unread + end - start, std::min(block.due, due)};
+        block = {std::min(block.start, start), std::max(block.end, end), block.unread + end - start,
+                 std::min(block.due, due)};
         start = end;
       }
     }

@@ -179,12 +179,13 @@ class BlockVisitor {
     cells_.assign(width * parser.num_rows(), {});
     for (size_t column = 0; column < width; ++column) {
       size_t at = column;
-      ARROW_RETURN_NOT_OK(parser.VisitColumn(
-          static_cast<int>(column), [&](const uint8_t* data, uint32_t size, bool quoted) {
-            if (size > 0 || quoted) cells_[at] = AsText(data, size);
-            at += width;
-            return arrow::Status::OK();
-          }));
+      ARROW_RETURN_NOT_OK(parser.VisitColumn(static_cast<int>(column),
+                                             [&](const uint8_t* data, uint32_t size, bool quoted) {
+                                               if (size > 0 || quoted)
+                                                 cells_[at] = AsText(data, size);
+                                               at += width;
+                                               return arrow::Status::OK();
+                                             }));
     }
     for (row_ = 0; row_ < parser.num_rows(); ++row_) {
       ARROW_RETURN_NOT_OK(VisitRow(&cells_[row_ * width], visit));
@@ -201,7 +202,8 @@ class BlockVisitor {
       const std::optional<std::string_view>& cell = *cells++;
       if (!cell) continue;
       if (!simdjson::validate_utf8(*cell)) {
-        return arrow::Status::Invalid("column '", key.name, "' is not UTF-8; save the file as UTF-8");
+        return arrow::Status::Invalid("column '", key.name,
+                                      "' is not UTF-8; save the file as UTF-8");
       }
       JsonValue& member = record_.emplace_back();
       member.kind = KindOfCell(*cell);
@@ -238,10 +240,10 @@ arrow::Status VisitCsvRecords(const Chunk& chunk, const RecordVisitor& visit) {
   arrow::csv::ParseOptions dialect = Dialect(chunk.header->delimiter);
   dialect.invalid_row_handler = [&](const arrow::csv::InvalidRow& row) {
     if (row.text.find_first_not_of(" \t") != std::string_view::npos) {
-      uneven &= at_line_of(row.text.data(),
-                           arrow::Status::Invalid("the row has ", row.actual_columns,
-                                                  " fields and the header has ",
-                                                  row.expected_columns));
+      uneven &=
+          at_line_of(row.text.data(),
+                     arrow::Status::Invalid("the row has ", row.actual_columns,
+                                            " fields and the header has ", row.expected_columns));
     }
     return arrow::csv::InvalidRowResult::Skip;
   };

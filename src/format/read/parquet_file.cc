@@ -83,10 +83,10 @@ arrow::Status ParquetFile::ReadFooter() {
   // In nanoseconds, the default, the year 9999 would become 1816.
   conversion.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
   return Named([&] {
-    ARROW_ASSIGN_OR_RAISE(
-        reader_, parquet::arrow::FileReader::Make(arrow::default_memory_pool(),
-                                                  parquet::ParquetFileReader::Open(file, properties),
-                                                  conversion));
+    ARROW_ASSIGN_OR_RAISE(reader_,
+                          parquet::arrow::FileReader::Make(
+                              arrow::default_memory_pool(),
+                              parquet::ParquetFileReader::Open(file, properties), conversion));
     return reader_->GetSchema(&schema_);
   });
 }

@@ -119,7 +119,8 @@ class Pass {
 
 /// Gives `data` a type with the same layout, or the null type.
 void Retype(arrow::ArrayData& data, const std::shared_ptr<arrow::DataType>& type) {
-  if (type->id() == arrow::Type::NA) data = arrow::ArrayData(type, data.length, {nullptr}, data.length);
+  if (type->id() == arrow::Type::NA)
+    data = arrow::ArrayData(type, data.length, {nullptr}, data.length);
   data.type = type;
   for (int i = 0; const auto& child : data.child_data) Retype(*child, type->field(i++)->type());
 }
@@ -163,7 +164,8 @@ class TextScan final : public Scan {
     const arrow::ArrayDataVector columns = builder.Finish({})->column_data();
     for (int i = 0; const auto& column : columns) Retype(*column, schema_->field(i++)->type());
 
-    Piece piece{arrow::RecordBatch::Make(schema_, rows, columns), {},
+    Piece piece{arrow::RecordBatch::Make(schema_, rows, columns),
+                {},
                 parsed.stored_bytes * rows / parsed.row_count};
     parsed.stored_bytes -= piece.stored_bytes;
     parsed.row_count -= rows;

@@ -171,6 +171,8 @@ std::unique_ptr<RowEncoder> MakeCsvRowEncoder(const Column& layout, const RowOpt
   return std::make_unique<CsvRowEncoder>(layout, options);
 }
 
+void AppendCsvField(std::string_view text, ByteBuffer& out) { AppendField(text, true, out); }
+
 std::string CsvHeader(const Column& layout) {
   ByteBuffer header;
   for (const Column& column : layout.children) {

@@ -14,6 +14,9 @@ std::unique_ptr<RowEncoder> MakeCsvRowEncoder(const Column& layout, const RowOpt
 
 std::string CsvHeader(const Column& layout);
 
+/// Quotes `text` where RFC 4180 asks for it, and where it is empty, since nothing stands for null.
+void AppendCsvField(std::string_view text, ByteBuffer& out);
+
 /// Writes the times into the gaps that the encoders left in `rows` for the layout's stamps.
 void FillStamps(const Column& layout, const Stamps& stamps, std::span<char> rows);
 
