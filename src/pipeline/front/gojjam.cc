@@ -65,6 +65,13 @@ arrow::Result<std::vector<fs::path>> FindModels(const fs::path& folder, const st
   return files;
 }
 
+arrow::Result<sql::Query> ReadModel(sql::Session& session, const fs::path& file) {
+  ARROW_ASSIGN_OR_RAISE(std::string text, ReadTextFile(file));
+  arrow::Result<sql::Query> query = sql::Query::Analyse(session, file.string(), std::move(text));
+  if (!query.ok()) return Error(ErrorKind::kConfig, query.status().message());
+  return query;
+}
+
 /// The index of the one source that the query reads.
 arrow::Result<size_t> SourceOf(const sql::Query& query, const std::vector<GojjamSource>& sources) {
   std::vector<std::string> names;
@@ -121,9 +128,7 @@ arrow::Result<Definition> ReadProject(const DefinitionOptions& options) {
     const fs::path folder = (options.path / sink.model_folder).lexically_normal();
     ARROW_ASSIGN_OR_RAISE(const std::vector<fs::path> files, FindModels(folder, sink.plan.id));
     for (const fs::path& file : files) {
-      ARROW_ASSIGN_OR_RAISE(std::string text, ReadTextFile(file));
-      ARROW_ASSIGN_OR_RAISE(const sql::Query query,
-                            sql::Query::Analyse(*session, file.string(), std::move(text)));
+      ARROW_ASSIGN_OR_RAISE(const sql::Query query, ReadModel(*session, file));
       ARROW_ASSIGN_OR_RAISE(const size_t index, SourceOf(query, sources));
       const arrow::Result<SourcePlan>& source = sources[index].plan;
       ARROW_RETURN_NOT_OK(InContext(query.name, source.status()));

@@ -25,7 +25,7 @@ def filled(project):
 def test_g1_each_failure_exits_non_zero_with_its_cause(project):
     project.put("a.json", {"id": 1})
     project.model("SELEC id FROM src")
-    project.run().assert_failed("events.sql", "syntax error", code=(1, 2))
+    project.run().assert_refused("events.sql", "syntax error")
     project.model("SELECT nope FROM src")
     project.run().assert_failed("events.sql", "nope", code=(1, 2))
     project.model("FROM src")

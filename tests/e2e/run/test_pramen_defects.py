@@ -117,7 +117,7 @@ def test_p5_values_are_converted_to_the_columns_type(loader):
 
 def test_p7_types_do_not_come_from_a_sample(loader):
     loader.put("a.ndjson", numbered(0, 1000))
-    loader.put("b.ndjson", [*numbered(1000, 2000), {"id": Decimal("2000.5"), "late": "kept"}])
+    loader.put("b.ndjson", [*numbered(1000, 2000), {"id": 2000.5, "late": "kept"}])
     prepare(loader, "id float8, late text")
     loader.load()
     assert loader.rows() == [*((n, None) for n in range(2000)), (2000.5, "kept")]
@@ -219,7 +219,7 @@ def test_p16_an_upsert_fills_an_identity_and_refuses_a_null_key(loader):
     loader.put("a.ndjson", [{"id": 7}])
     loader.load()
     loader.put("a.ndjson", [{"id": 8}, {"id": None}])
-    loader.run().assert_failed("id", "NULL")
+    loader.run().assert_failed('"id"', "null", "key")
     assert loader.rows() == [(7, 1)]
 
 
