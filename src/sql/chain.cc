@@ -68,7 +68,8 @@ arrow::Status AddDataFusionFunctions(Session& session) {
     CREATE MACRO nvl(value, fallback) AS coalesce(value, fallback);
     CREATE MACRO btrim(text) AS trim(text), (text, letters) AS trim(text, letters);
     CREATE MACRO regexp_like(text, pattern) AS regexp_matches(text, pattern),
-                            (text, pattern, flags) AS regexp_matches(text, pattern, flags);
+                            (text, pattern, flags) AS
+                                regexp_matches(text, '(?' || flags || ')' || pattern);
   )sql");
 }
 
