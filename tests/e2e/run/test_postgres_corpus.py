@@ -60,7 +60,7 @@ def found(value, type_):
     if pa.types.is_floating(type_) and value != "NaN":
         is_double = type_ == pa.float64()
         return float(value) if is_double else struct.unpack("f", struct.pack("f", float(value)))[0]
-    return value
+    return int(value) if pa.types.is_integer(type_) else value
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def test_a_file_loads_with_the_values_that_pyarrow_reads(path, tmp_path, corpus_
     assert list(loader.column_types()) == table.column_names
     # COPY can put a short row into an earlier page, so the rows are compared in any order.
     texts = loader.sql("SELECT to_json(events.*)::text FROM events")
-    rows = [json.loads(text, parse_float=Decimal) for (text,) in texts]
+    rows = [json.loads(text, parse_float=Decimal, parse_int=Decimal) for (text,) in texts]
     row_type = pa.struct(table.schema)
     assert in_order(found(row, row_type) for row in rows) == in_order(
         map(expected, table.to_struct_array())

@@ -36,8 +36,9 @@ def decimals(rng, precision, scale):
 def doubles(rng):
     """Of any size. Each becomes the shortest decimal that reads back as it."""
     drawn = (struct.unpack("d", rng.randbytes(8))[0] for _ in range(2 * ROWS))
+    # Whole doubles that are spelled with no exponent have all of their digits, not the fewest.
     values = [value for value in drawn if math.isfinite(value) and not 1e15 < abs(value) < 1e23]
-    return pa.array(values[:ROWS]), list(map(repr, values[:ROWS]))
+    return pa.array(values[:ROWS]), [repr(value).removesuffix(".0") for value in values[:ROWS]]
 
 
 def sources(rng):

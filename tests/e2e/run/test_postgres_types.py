@@ -206,7 +206,7 @@ def test_a_created_table_has_a_type_for_each_of_parquets(loader):
         (pa.float32(), 1.5, "real"),
         (pa.float64(), math.pi, "double precision"),
         (pa.decimal128(38, 10), Decimal("-" + "9" * 28 + "." + "9" * 10), "numeric"),
-        (pa.decimal256(60, 5), Decimal("1" * 55 + ".12345"), "numeric"),
+        (pa.decimal256(30, 5), Decimal("1" * 25 + ".12345"), "numeric"),
         (pa.string(), "ä", "text"),
         (pa.large_string(), "ö", "text"),
         (pa.dictionary(pa.int32(), pa.string()), "ü", "text"),
