@@ -41,14 +41,6 @@ struct Survey {
   std::string renamed_from;
 };
 
-struct LedgerEntry {
-  std::string url;
-  int64_t size = 0;
-  std::string version;
-  std::string state;        ///< `loaded`, `marked`, `adopted` or `reset`.
-  std::string recorded_at;  ///< ISO 8601, in UTC.
-};
-
 struct LedgerOptions {
   std::string pipeline;
   TableName target;
@@ -68,9 +60,6 @@ class Ledger {
   /// Reads only, and needs neither the ledger nor the target to exist. A racing run can make the
   /// answer stale: only `Claim` decides what is loaded.
   arrow::Result<Survey> Check(std::span<const ObjectId> objects);
-
-  /// Every entry, by URL and then by age. Reads only.
-  arrow::Result<std::vector<LedgerEntry>> List();
 
   /// Makes the ledger and its schema if they are missing; the calls below need it. Outside a
   /// transaction it commits at once, so that racing runs do not wait for a whole load; inside one

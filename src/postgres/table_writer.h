@@ -24,8 +24,7 @@ enum class WriteMode : uint8_t {
 /// Which of an upsert's rows with equal keys came last. It decides where `order_by` does not.
 enum class Arrival : uint8_t {
   kAsWritten,
-  kByColumn,  ///< The greatest value of the int64 column `arrival_column`, then as written.
-  kLost,      ///< Without `order_by`, equal keys fail the load and name `orderBy`.
+  kLost,  ///< Without `order_by`, equal keys fail the load and name `orderBy`.
 };
 
 struct LoadOptions {
@@ -42,7 +41,6 @@ struct LoadOptions {
   /// The greatest value wins, against the table's rows too. NULL is the least.
   std::string order_by{};
   Arrival arrival = Arrival::kAsWritten;
-  std::string arrival_column{};  ///< Never loaded into the table, in any mode.
 };
 
 struct LoadCounts {

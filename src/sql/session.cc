@@ -16,6 +16,7 @@
 #include "sakia/error.h"
 #include "sakia/uuid.h"
 #include "sql/duck.h"
+#include "sql/long_interval.h"
 #include "sql/scan_function.h"
 
 namespace sakia::sql {
@@ -174,6 +175,7 @@ class Session::Impl::Reader final : public arrow::RecordBatchReader {
     if (!ended_) {
       const Owned chunk(DUCK(fetch_chunk)(result_.get()));
       if (chunk.get()) {
+        ARROW_RETURN_NOT_OK(CheckNoLongInterval(chunk.get(), *schema_));
         ArrowArray array;
         ARROW_RETURN_NOT_OK(
             ToStatus(DUCK(data_chunk_to_arrow)(options_.get(), chunk.get(), &array)));

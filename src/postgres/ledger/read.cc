@@ -59,33 +59,10 @@ arrow::Result<Survey> Check(Connection& connection, const LedgerOptions& options
   return survey;
 }
 
-arrow::Result<std::vector<LedgerEntry>> List(Connection& connection, const LedgerOptions& options) {
-  std::vector<LedgerEntry> entries;
-  ARROW_ASSIGN_OR_RAISE(const bool has_target, TableExists(connection, options.target));
-  ARROW_ASSIGN_OR_RAISE(const bool has_ledger, LedgerExists(connection, options.table));
-  if (!has_target || !has_ledger) return entries;
-  const std::string sql = std::format(
-      R"(SELECT url, size, version, state,
-                to_char(recorded_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')
-         FROM {} WHERE {} ORDER BY url, recorded_at)",
-      Quote(options.table), kOfPipeline);
-  ARROW_RETURN_NOT_OK(connection.Stream(sql, ScopeOf(options), [&](const Rows& rows) {
-    for (int i = 0; i < rows.size(); ++i) {
-      entries.push_back(
-          {rows.Text(i, 0), rows.Integer(i, 1), rows.Text(i, 2), rows.Text(i, 3), rows.Text(i, 4)});
-    }
-  }));
-  return entries;
-}
-
 }  // namespace
 
 arrow::Result<Survey> Ledger::Check(std::span<const ObjectId> objects) {
   return InLedger(options_, postgres::Check(database_.connection(), options_, objects));
-}
-
-arrow::Result<std::vector<LedgerEntry>> Ledger::List() {
-  return InLedger(options_, postgres::List(database_.connection(), options_));
 }
 
 arrow::Result<std::vector<std::string>> ReadPramenCheckpoints(Database& database) {

@@ -25,10 +25,6 @@ arrow::Status ReadUpsert(const LoadOptions& options, const NameIndex& names, Inp
   if (!options.order_by.empty()) {
     ARROW_ASSIGN_OR_RAISE(input.order_by, FindNamed(names, "orderBy", options.order_by));
   }
-  if (options.arrival == Arrival::kByColumn && !input.arrival) {
-    return arrow::Status::Invalid("the rows lack the arrival column ",
-                                  Quote(options.arrival_column));
-  }
   return arrow::Status::OK();
 }
 
@@ -45,13 +41,8 @@ arrow::Result<Input> Input::Make(const arrow::Schema& schema, const LoadOptions&
     }
     auto source = values::Source::Make(field);
     ARROW_RETURN_NOT_OK(InContext("column " + Quote(field.name()), source.status()));
-    InputColumn column{i, *std::move(source), field.type()->ToString()};
-    if (field.name() != options.arrival_column) {
-      names.Add(field.name());
-      input.columns.push_back(std::move(column));
-    } else if (is_upsert && options.arrival == Arrival::kByColumn) {
-      input.arrival = std::move(column);
-    }
+    names.Add(field.name());
+    input.columns.push_back({i, *std::move(source), field.type()->ToString()});
   }
   if (input.columns.empty()) return arrow::Status::Invalid("the rows have no columns");
   ARROW_RETURN_NOT_OK(names.CheckDistinct());

@@ -24,12 +24,10 @@ struct Input {
   /// Checks all that needs no server.
   static arrow::Result<Input> Make(const arrow::Schema& schema, const LoadOptions& options);
 
-  /// Those that go into the table. `keys` and `order_by` are indexes into it.
+  /// In the order of the batches. `keys` and `order_by` are indexes into it.
   std::vector<InputColumn> columns;
   std::vector<size_t> keys;
   std::optional<size_t> order_by;
-  /// Only where an upsert needs it.
-  std::optional<InputColumn> arrival;
 };
 
 }  // namespace sakia::postgres

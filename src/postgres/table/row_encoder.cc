@@ -65,11 +65,6 @@ arrow::Result<RowEncoder> RowEncoder::Make(Input& input, const Table& table) {
     ARROW_ASSIGN_OR_RAISE(Field field, MakeField(input.columns[i], table.columns[i]));
     rows.fields_.push_back(std::move(field));
   }
-  if (input.arrival) {
-    const TableColumn column{input.arrival->source.name(), "bigint", {.family = Family::kBigint}};
-    ARROW_ASSIGN_OR_RAISE(Field field, MakeField(*input.arrival, column));
-    rows.fields_.push_back(std::move(field));
-  }
   return rows;
 }
 

@@ -31,7 +31,6 @@ class RowEncoder {
   /// Borrows `input`, whose columns are those of `table`. Fails if no value of a column could fit.
   static arrow::Result<RowEncoder> Make(Input& input, const Table& table);
 
-  /// The table's, and then any arrival.
   const std::vector<Field>& fields() const { return fields_; }
 
   /// Borrows `batch` until the next call.

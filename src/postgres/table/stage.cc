@@ -101,7 +101,6 @@ std::string Stage::MergeSql() const {
   // Going by key also makes racing upserts lock their rows in one order.
   std::vector<std::string> order = {KeyValues()};
   if (input_.order_by) order.push_back(Value(*input_.order_by) + " DESC NULLS LAST");
-  if (input_.arrival) order.push_back(Value(input_.columns.size()) + " DESC NULLS LAST");
   order.emplace_back("stage.place DESC");
   return std::format("{} SELECT DISTINCT ON ({}) {} ORDER BY {} ON CONFLICT ({}) {}", insert,
                      KeyValues(), rows, Join(order), KeyNames(), ConflictAction());

@@ -86,7 +86,8 @@ FITS = [
     ("timestamptz", "'2026-01-05 10:00:00'", "2026-01-05 10:00:00+00"),
     ("timestamptz", "TIMESTAMPTZ '-infinity'", "-infinity"),
     ("interval", "INTERVAL '14 months 3 days -1.5 seconds'", "1 year 2 mons 3 days -00:00:01.5"),
-    ("interval", "INTERVAL '100000000 hours'", "100000000:00:00"),
+    ("interval", "INTERVAL '2562047 hours'", "2562047:00:00"),
+    ("interval", "INTERVAL '100000000 hours'::varchar", "100000000:00:00"),
     ("interval", "'P1DT2H'", "1 day 02:00:00"),
     ("integer[]", "[1, NULL, 3]", "{1,NULL,3}"),
     ("integer[]", "[]::integer[]", "{}"),
@@ -190,6 +191,13 @@ def test_a_value_that_does_not_fit_fails_by_column_and_value(shared_loader, type
     loader.document(f"SELECT id, {value} AS c0 FROM input")
     loader.run().assert_failed("public.events", '"c0"', words)
     assert loader.rows() == []
+
+
+@pytest.mark.parametrize("shape", ["%s", "[NULL, {a: array_value(-%s)}]", "MAP {1: %s}"])
+def test_an_interval_too_long_for_arrow_is_refused(loader, shape):
+    loader.put("a.ndjson", [{"id": 1}])
+    loader.document(f"SELECT {shape % 'to_hours(2562047 + id)'} AS span FROM input")
+    loader.run().assert_failed('"span"', "292 years")
 
 
 def test_a_created_table_has_a_type_for_each_of_parquets(loader):
