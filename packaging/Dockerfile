@@ -9,7 +9,8 @@ RUN make build
 # The programs find their libraries by path, so each keeps its place. DuckDB is loaded at run time.
 RUN mkdir /image \
     && loaded="build/bin/sakia build/bin/target-s3 .cache/env/lib/libduckdb.so" \
-    && ldd $loaded | grep -o "$PWD/[^ :]*" | sort -u | xargs cp -L --parents -t /image \
+    && ldd $loaded | grep -o "$PWD/[^ :]*" | xargs realpath -s | sort -u \
+       | xargs cp -L --parents -t /image \
     && for path in $loaded .cache/env/ssl .cache/env/share/zoneinfo; do \
          cp -RL --parents "$PWD/$path" /image; \
        done

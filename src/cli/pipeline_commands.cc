@@ -44,8 +44,8 @@ struct Commands {
   /// Returns the positional argument.
   CLI::Option* AddPipeline(CLI::App& command) const {
     pipeline::DefinitionOptions& options = request->definition;
-    CLI::Option* path = command.add_option(
-        "pipeline", options.path, "A pipeline document, or a Gojjam project's folder (default: .)");
+    CLI::Option* path = command.add_option("pipeline", options.path,
+                                           "A pipeline document, or a Gojjam project's folder");
     const std::string group = "For a Gojjam project";
     command.add_option("--sources", options.sources_file, "Instead of gojjam_ingest_sources.yml")
         ->group(group);

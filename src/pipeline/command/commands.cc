@@ -97,7 +97,7 @@ arrow::Status AskToReset(const std::vector<std::string>& urls) {
 }  // namespace
 
 int Execute(const Command& command, const Request& request) {
-  TuneAllocator();
+  TuneAllocatorForLoads();
   StartLog(request.log_format);
   const arrow::Status status = Guard([&] { return command(request); });
   if (!status.ok()) std::cerr << "sakia: " << status.message() << '\n';
@@ -148,7 +148,7 @@ arrow::Status ResetCommand(const Request& request) {
 arrow::Status InitCommand(const Request& request) {
   ARROW_RETURN_NOT_OK(WriteSampleProject(request.definition.path));
   return Print(std::format("wrote {0} and data/ in {1}\nin that folder, try: sakia run {0}\n",
-                           kSampleDocument, request.definition.path.string()));
+                           kUsualDocument, request.definition.path.string()));
 }
 
 }  // namespace sakia::pipeline

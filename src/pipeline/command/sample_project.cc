@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "pipeline/front/definition.h"
 #include "sakia/error.h"
 #include "sakia/store.h"
 
@@ -11,7 +12,7 @@ namespace sakia::pipeline {
 namespace {
 
 constexpr auto kFiles = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {kSampleDocument, R"(apiVersion: sakia/v1
+    {kUsualDocument, R"(apiVersion: sakia/v1
 kind: Pipeline
 metadata:
   name: orders

@@ -66,20 +66,26 @@ arrow::Status CheckOverwrites(const Plan& plan) {
   return arrow::Status::OK();
 }
 
+arrow::Result<Definition> ReadEitherForm(const DefinitionOptions& options) {
+  namespace fs = std::filesystem;
+  const bool gojjam_flags = options.transform_only || !options.sources_file.empty() ||
+                            !options.sinks_file.empty() || !options.transform_file.empty();
+  std::error_code ignored;
+  if (options.path == "." && !gojjam_flags && !fs::exists(kGojjamSourcesFile, ignored) &&
+      fs::exists(kUsualDocument, ignored)) {
+    return ReadDocument(kUsualDocument);
+  }
+  if (fs::is_directory(options.path, ignored)) return ReadGojjamProject(options);
+  if (!gojjam_flags) return ReadDocument(options.path);
+  return Error(ErrorKind::kConfig, options.path.string(),
+               " is no folder, and --sources, --sinks, --transform and --transform-cfg are for a "
+               "Gojjam project");
+}
+
 }  // namespace
 
 arrow::Result<Definition> ReadDefinition(const DefinitionOptions& options) {
-  std::error_code ignored;
-  const bool is_project = std::filesystem::is_directory(options.path, ignored);
-  if (!is_project && (options.transform_only || !options.sources_file.empty() ||
-                      !options.sinks_file.empty() || !options.transform_file.empty())) {
-    return Error(ErrorKind::kConfig,
-                 "--sources, --sinks, --transform and --transform-cfg are for a Gojjam project, "
-                 "and ",
-                 options.path.string(), " is no folder");
-  }
-  ARROW_ASSIGN_OR_RAISE(Definition definition,
-                        is_project ? ReadGojjamProject(options) : ReadDocument(options.path));
+  ARROW_ASSIGN_OR_RAISE(Definition definition, ReadEitherForm(options));
   ARROW_RETURN_NOT_OK(InContext(options.path.string(), CheckOverwrites(definition.plan)));
   if (options.no_checkpoint) {
     for (Flow& flow : definition.plan.flows) flow.checkpoint.reset();

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include <arrow/result.h>
 #include <arrow/status.h>
@@ -11,6 +12,9 @@
 #include "pipeline/plan.h"
 
 namespace sakia::pipeline {
+
+/// What `sakia init` writes, and what the current folder means unless it is a Gojjam project.
+inline constexpr std::string_view kUsualDocument = "pipeline.yaml";
 
 /// Where a pipeline is defined, and the flags that change what it means.
 struct DefinitionOptions {

@@ -21,7 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kSourcesFile = "gojjam_ingest_sources.yml";
 constexpr std::string_view kSinksFile = "gojjam_ingest_sinks.yml";
 constexpr std::string_view kTransformFile = "gojjam_transform_settings.yml";
 
@@ -35,8 +34,9 @@ arrow::Status CheckFiles(const DefinitionOptions& options) {
     return Error(ErrorKind::kConfig, "Sakia does not run Gojjam's transform step (",
                  transform.string(), "); pass --ingest to run the ingest alone");
   }
-  if (options.sources_file.empty() && !fs::exists(options.path / kSourcesFile)) {
-    return Error(ErrorKind::kConfig, "the folder ", options.path.string(), " has no ", kSourcesFile,
+  if (options.sources_file.empty() && !fs::exists(options.path / kGojjamSourcesFile)) {
+    return Error(ErrorKind::kConfig, "the folder ", options.path.string(), " has no ",
+                 kGojjamSourcesFile,
                  "; name a pipeline document or a Gojjam project, or start one with `sakia init`");
   }
   return arrow::Status::OK();
@@ -117,8 +117,9 @@ Flow MakeFlow(const SourcePlan& source, const sql::Query& query, SinkPlan sink, 
 
 arrow::Result<Definition> ReadProject(const DefinitionOptions& options) {
   ARROW_RETURN_NOT_OK(CheckFiles(options));
-  ARROW_ASSIGN_OR_RAISE(const std::vector<GojjamSource> sources,
-                        ReadGojjamSources(FileOf(options, options.sources_file, kSourcesFile)));
+  ARROW_ASSIGN_OR_RAISE(
+      const std::vector<GojjamSource> sources,
+      ReadGojjamSources(FileOf(options, options.sources_file, kGojjamSourcesFile)));
   ARROW_ASSIGN_OR_RAISE(const std::vector<GojjamSink> sinks,
                         ReadGojjamSinks(FileOf(options, options.sinks_file, kSinksFile)));
   ARROW_ASSIGN_OR_RAISE(const std::unique_ptr<sql::Session> session, sql::Session::Open({}));

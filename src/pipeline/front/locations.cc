@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <format>
+#include <set>
 
 #include <arrow/util/string.h>
 
@@ -18,25 +19,33 @@ constexpr auto kAzureHosts =
     std::to_array<std::string_view>({".blob.core.windows.net", ".dfs.core.windows.net",
                                      ".blob.fabric.microsoft.com", ".dfs.fabric.microsoft.com"});
 
-/// Whether `allowed`, where it is given, has `value`.
-bool Allows(const Field& allowed, std::string_view value, bool any_case = false) {
-  return !allowed.present() || std::ranges::any_of(allowed.Items(), [&](const Field& item) {
-    return (any_case ? AsciiToLower(item.Text()) : item.Text()) == value;
-  });
+/// A list of `residency`. An empty one allows everything.
+using Allowed = std::set<std::string>;
+
+Allowed ReadAllowed(const Field& list, bool any_case = false) {
+  Allowed allowed;
+  for (const Field& item : list.Items()) {
+    allowed.insert(any_case ? AsciiToLower(item.Text()) : item.Text());
+  }
+  return allowed;
 }
 
-void CheckRegion(const Field& region, const Field& residency) {
-  if (!Allows(residency["allowedLocations"], region.Text())) {
+bool Allows(const Allowed& allowed, const std::string& value) {
+  return allowed.empty() || allowed.contains(value);
+}
+
+void CheckRegion(const Field& region, const Allowed& locations) {
+  if (!Allows(locations, region.Text())) {
     region.Breaks("must be one of spec.runtime.residency.allowedLocations");
   }
 }
 
-void CheckModel(const Field& model, const Field& residency) {
+void CheckModel(const Field& model, const Allowed& locations) {
   model.Only({"provider", "model", "region", "endpoint", "batch"});
   model["provider"].Required().Word();
   model["model"].Required().Word();
   model["endpoint"].Text();
-  if (model["region"].present()) CheckRegion(model["region"], residency);
+  if (model["region"].present()) CheckRegion(model["region"], locations);
   const Field batch = model["batch"];
   if (!batch.present()) return;
   batch.Only({"roleArn", "s3"});
@@ -70,15 +79,16 @@ std::string ReadStoreUrl(const Field& place, const Field& residency) {
   } else if (host.find(':') != std::string::npos || rest.find("?sig=") != std::string::npos ||
              rest.find("&sig=") != std::string::npos) {
     field.Breaks("must hold no password, port or signature; those come from the environment");
-  } else if (!Allows(residency["allowedSchemes"], scheme, true)) {
+  } else if (!Allows(ReadAllowed(residency["allowedSchemes"], true), scheme)) {
     field.Breaks(std::format("`{}` is not one of spec.runtime.residency.allowedSchemes", scheme));
   }
-  CheckRegion(place["location"], residency);
+  CheckRegion(place["location"], ReadAllowed(residency["allowedLocations"]));
   return url;
 }
 
 void CheckResidency(const Field& residency, const Field& models) {
-  for (const Field& model : models.Members()) CheckModel(model, residency);
+  const Allowed locations = ReadAllowed(residency["allowedLocations"]);
+  for (const Field& model : models.Members()) CheckModel(model, locations);
   if (!residency.present()) return;
   residency.Only({"allowedLocations", "allowedSchemes"});
   for (const Field& list :

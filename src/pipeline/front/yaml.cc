@@ -20,6 +20,7 @@ namespace {
 using Kind = YamlNode::Kind;
 
 constexpr size_t kMaxDepth = 64;
+constexpr size_t kMaxItems = 10'000;
 /// Of the tree in memory, where each anchor and each alias is a copy.
 constexpr size_t kMaxTreeBytes = size_t{32} << 20;
 
@@ -133,6 +134,9 @@ class TreeBuilder final : public YAML::EventHandler {
   void Close() {
     auto [node, anchor] = std::move(open_.back());
     open_.pop_back();
+    if (node.children.size() > kMaxItems) {
+      throw YAML::ParserException(MarkOf(node), std::format("over {} keys or items", kMaxItems));
+    }
     if (anchor != YAML::NullAnchor) {
       Count(node, 0);
       anchors_[anchor] = node;

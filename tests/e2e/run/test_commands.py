@@ -63,7 +63,7 @@ def test_pramens_other_commands_are_refused_by_name(offline, words):
 
 def test_init_writes_a_project_that_runs_and_never_overwrites_it(offline):
     offline.sakia("init").assert_succeeded()
-    assert offline.load().stdout.startswith("run complete: 5 rows in / 4 rows out")
+    assert offline.sakia("run").stdout.startswith("run complete: 5 rows in / 4 rows out")
     assert offline.load().stdout.startswith("nothing to do: all 2 work unit(s)")
     with duckdb.connect(offline.workspace / "warehouse.duckdb") as database:
         rows = database.sql("SELECT id, city, hour(placed_at) FROM shop.orders ORDER BY id")

@@ -1,9 +1,12 @@
 """What `validate` and `explain` make of a pipeline document. Nothing here connects."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
+from tests.support.gojjam import SINKS, SOURCES
 from tests.support.loader import DOCUMENT, PRAMEN
 
 TEXT = """\
@@ -93,6 +96,7 @@ BAD_FILES = {
     "large": (TEXT + "#" * 2**20, "limit of 1 MiB"),
     "deep": ("a: " + "[" * 100_000, "invalid YAML"),
     "nested": ("a: " + "[" * 70 + "]" * 70, "over 64 levels"),
+    "wide": ("a: [" + "x," * 10_001 + "]", "over 10000 keys or items"),
     "aliases": (ALIASES, "over 32 MiB"),
     "self alias": ("a: &a [*a]", "alias inside its anchor"),
     "star": (f"a: *{SECRET}", "anchor is not defined"),
@@ -231,3 +235,13 @@ def test_explain_json_is_the_same_pipeline_with_its_defaults(offline):
     assert (spec["models"], spec["runtime"]["residency"]) == (models, EU["residency"])
     assert explained(offline, offline.write("again.json", filled)) == filled
     assert "(mode Upsert on [x, y], from late," in offline.sakia("explain", document).stdout
+
+
+def test_the_manuals_examples_are_valid(offline):
+    manual = (Path(__file__).parents[3] / "docs/pipelines.md").read_text()
+    document, sources, sinks = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    offline.sakia("validate", offline.write(DOCUMENT, document)).assert_succeeded()
+    offline.write(SOURCES, sources)
+    offline.write(SINKS, sinks)
+    offline.write("ingest/orders.sql", "FROM orders_raw")
+    assert "Gojjam project" in offline.sakia("validate").stdout

@@ -134,3 +134,23 @@ def test_explain_shows_each_model_and_no_secret(project):
     assert [ledger is not None for ledger in ledgers] == [True, False]
     for secret in (project.database.password, project.store.minio.secret_key):
         assert secret not in text.stdout + text.stderr + as_json.stdout
+
+
+def test_mark_takes_over_what_gojjam_has_loaded(project):
+    project.sql("CREATE TABLE events AS SELECT 1::bigint AS id")
+    project.put("old.json", {"id": 1})
+    project.model("FROM src")
+    project.model("SELECT count(*) AS id FROM src", "totals")
+    project.sakia("mark", ".", "**").assert_succeeded()
+    project.put("new.json", {"id": 2})
+    project.load()
+    assert (project.ids(), project.ids("totals")) == ([1, 2], [2])
+
+
+def test_two_models_may_append_to_one_table(project):
+    project.model("SELECT id FROM src", "plain/events")
+    project.model("SELECT -id AS id FROM src", "negated/events")
+    for number in (1, 2):
+        project.put(f"{number}.json", {"id": number})
+        project.load()
+    assert project.ids() == [-2, -1, 1, 2]
