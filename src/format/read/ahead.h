@@ -15,9 +15,6 @@
 
 namespace sakia {
 
-/// Requests in flight at once: what hides the distance to a store when its objects are small.
-inline constexpr int kMaxFetches = 32;
-
 /// For tasks that wait for a store, and for tasks that compute. No task may wait for another.
 WorkerPool& FetchPool();
 WorkerPool& DecodePool();
@@ -35,6 +32,7 @@ class Ahead {
   }
 
   bool empty() const { return tasks_.empty(); }
+  size_t size() const { return tasks_.size(); }
   bool has_room() const { return tasks_.size() < max_tasks_ && bytes_ < max_bytes_; }
 
   /// `work` returns an `arrow::Result<T>`, which holds about `bytes`.

@@ -18,6 +18,7 @@ namespace {
 using Type = std::shared_ptr<arrow::DataType>;
 
 constexpr size_t kStartFiles = 64;
+constexpr int64_t kOpenAheadBytes = 8 << 20;
 
 /// One type for all those that differ only in how Arrow holds them, and one that DuckDB can read.
 Type Plain(const Type& type) {
@@ -129,12 +130,17 @@ class JoinedColumns {
 class FileQueue {
  public:
   FileQueue(Inputs& inputs, std::vector<size_t> order)
-      : inputs_(inputs), order_(std::move(order)), files_(FetchPool(), kMaxFetches) {}
+      : inputs_(inputs),
+        order_(std::move(order)),
+        files_(FetchPool(), kMaxFetches, kOpenAheadBytes) {}
 
   /// Null at the end.
   arrow::Result<std::unique_ptr<ParquetFile>> Next() {
-    for (; next_ < order_.size() && files_.has_room(); ++next_) {
-      files_.Push([this, input = order_[next_]] { return ParquetFile::Open(inputs_, input); });
+    for (; next_ < order_.size() && files_.has_room() && files_.size() < inputs_.ReadsAtOnce();
+         ++next_) {
+      const size_t input = order_[next_];
+      files_.Push([this, input] { return ParquetFile::Open(inputs_, input); },
+                  std::min(inputs_.Size(input), ParquetFile::kSmallBytes));
     }
     if (files_.empty()) return nullptr;
     return files_.Pop();

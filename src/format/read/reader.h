@@ -18,6 +18,11 @@
 
 namespace sakia {
 
+/// Requests in flight at once: what hides the distance to a store when its objects are small. A
+/// store that is near only slows down under more than the least.
+inline constexpr int kMinFetches = 32;
+inline constexpr int kMaxFetches = 192;
+
 /// The files to read, by number. Safe on any thread.
 class Inputs {
  public:
@@ -29,6 +34,8 @@ class Inputs {
   /// The range lies within the file. An error names the file.
   virtual arrow::Result<std::shared_ptr<arrow::Buffer>> Read(size_t input, int64_t offset,
                                                              int64_t length) = 0;
+  /// How many reads are worth having under way at once, as far as is known by now.
+  virtual size_t ReadsAtOnce() const { return kMinFetches; }
 };
 
 /// What a column is read for, which decides its type where the file does not.

@@ -22,11 +22,12 @@ arrow::Compression::type CompressionOf(std::string_view start) {
 TextStream::TextStream(Inputs& inputs, std::vector<size_t> order, int64_t max_bytes_ahead)
     : inputs_(inputs),
       order_(std::move(order)),
-      ranges_(FetchPool(), size_t{8} * kMaxFetches, max_bytes_ahead) {}
+      ranges_(FetchPool(), kMaxFetches, max_bytes_ahead) {}
 
 arrow::Status TextStream::Refill() {
   if (!unread_.empty() || bytes_to_come_ == 0) return arrow::Status::OK();
-  while (ranges_.has_room() && files_requested_ < order_.size()) {
+  while (ranges_.has_room() && ranges_.size() < inputs_.ReadsAtOnce() &&
+         files_requested_ < order_.size()) {
     const size_t file = order_[files_requested_];
     const int64_t offset = bytes_requested_;
     const int64_t length = std::min(kRangeBytes, inputs_.Size(file) - offset);

@@ -97,7 +97,7 @@ arrow::Status AskToReset(const std::vector<std::string>& urls) {
 }  // namespace
 
 int Execute(const Command& command, const Request& request) {
-  TuneAllocatorForLoads();
+  TuneAllocator(BufferHeap::kJemalloc);
   StartLog(request.log_format);
   const arrow::Status status = Guard([&] { return command(request); });
   if (!status.ok()) std::cerr << "sakia: " << status.message() << '\n';

@@ -1,6 +1,7 @@
 #include "pipeline/source/object_set.h"
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
 #include <numeric>
 #include <utility>
@@ -85,8 +86,9 @@ arrow::Status ObjectSet::Fill() {
     return saw_any_ ? arrow::Status::OK() : one;
   }
   ARROW_RETURN_NOT_OK(AddMatches(url, "", {}));
-  if (!saw_any_) std::ignore = AddOne(url);  // An empty folder is no fault.
-  return arrow::Status::OK();
+  if (saw_any_) return arrow::Status::OK();
+  const arrow::Status one = AddOne(url);
+  return KindOf(one) == ErrorKind::kNotFound ? arrow::Status::OK() : one;  // An empty folder.
 }
 
 arrow::Status ObjectSet::Open(std::string folder) {
@@ -174,7 +176,19 @@ int64_t ObjectSet::BytesOf(const Indexes& objects) const {
 arrow::Result<std::shared_ptr<arrow::Buffer>> ObjectSet::Read(size_t object, int64_t offset,
                                                               int64_t length) {
   ARROW_RETURN_NOT_OK(CheckNotStopped(stop_));
-  return store_->Read(objects_[object], offset, length);
+  const auto start = std::chrono::steady_clock::now();
+  auto bytes = store_->Read(objects_[object], offset, length);
+  const int64_t micros = (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
+  // A lost update does no harm.
+  if (micros < fastest_read_micros_) fastest_read_micros_ = micros;
+  return bytes;
+}
+
+size_t ObjectSet::ReadsAtOnce() const {
+  constexpr int64_t kMicrosBetweenReads = 160;
+  const int64_t micros = fastest_read_micros_;
+  if (micros == INT64_MAX) return kMinFetches;
+  return std::clamp<int64_t>(micros / kMicrosBetweenReads, kMinFetches, kMaxFetches);
 }
 
 }  // namespace sakia::pipeline

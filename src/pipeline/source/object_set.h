@@ -1,6 +1,7 @@
 // The objects of a source, as one listing saw them.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -54,6 +55,7 @@ class ObjectSet final : public Inputs {
   int64_t Size(size_t object) const override { return objects_[object].size; }
   arrow::Result<std::shared_ptr<arrow::Buffer>> Read(size_t object, int64_t offset,
                                                      int64_t length) override;
+  size_t ReadsAtOnce() const override;
 
  private:
   arrow::Status Fill();
@@ -75,6 +77,8 @@ class ObjectSet final : public Inputs {
   std::vector<std::string> urls_;
   ObjectCounts counts_;
   bool saw_any_ = false;
+  /// Tells the distance to the store, apart from how busy it is.
+  std::atomic<int64_t> fastest_read_micros_ = INT64_MAX;
 };
 
 /// The one spelling of a store's folder, which ends in a slash: `./in` and `in/` are the same.
