@@ -2,6 +2,8 @@
 
 ENV := $(CURDIR)/.cache/env
 BENCH_ENV := $(CURDIR)/.cache/bench-env
+ADBC_ENV := $(CURDIR)/.cache/adbc-env
+SPARK_ENV := $(CURDIR)/.cache/spark-env
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 JOBS ?= $(shell nproc)
 CXX_FILES = $(shell find include src tests examples -name '*.cc' -o -name '*.h')
@@ -9,17 +11,21 @@ CXX_FILES = $(shell find include src tests examples -name '*.cc' -o -name '*.h')
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: build demo test lint format bench clean
+.PHONY: build demo test test-spark lint format bench clean
 
 build: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS) --target sakia target-s3 libsakia
 
 demo: build
 	$(ENV)/bin/python examples/demo.py
+	$(ENV)/bin/python examples/demo_load.py
 
 test: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS)
 	$(ENV)/bin/pytest -n $(JOBS) $(ARGS)
+
+test-spark: build $(SPARK_ENV)/.ready
+	$(ENV)/bin/pytest tests/spark/launcher_checks.py $(ARGS)
 
 lint: build/build.ninja
 	$(ENV)/bin/clang-format --dry-run --Werror $(CXX_FILES)
@@ -34,7 +40,7 @@ format: build
 	$(ENV)/bin/clang-format -i $(CXX_FILES)
 	$(ENV)/bin/ruff format
 
-bench: build $(BENCH_ENV)/.ready
+bench: build $(BENCH_ENV)/.ready $(ADBC_ENV)/.ready
 	$(ENV)/bin/python -m bench $(ARGS)
 
 clean:
@@ -45,7 +51,9 @@ build/build.ninja: $(ENV)/.ready CMakePresets.json
 
 $(ENV)/.ready: environment.yml
 $(BENCH_ENV)/.ready: bench/environment.yml
-$(ENV)/.ready $(BENCH_ENV)/.ready:
+$(ADBC_ENV)/.ready: bench/load/environment.yml
+$(SPARK_ENV)/.ready: tests/spark/environment.yml
+$(ENV)/.ready $(BENCH_ENV)/.ready $(ADBC_ENV)/.ready $(SPARK_ENV)/.ready:
 	$(if $(CONDA),,$(error Install micromamba, mamba or conda first: https://mamba.readthedocs.io))
 	rm -rf $(@D)
 	$(CONDA) env create --yes --quiet --prefix $(@D) --file $<

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from bench.errors import RunFailed
+from bench.load.rows import load_rows
 from bench.paths import DUCKDB, TARGET_S3
 from bench.put.rows import put_rows
 from bench.race import race
@@ -12,7 +13,7 @@ from bench.row import Row
 from bench.site import open_site
 from bench.target.rows import target_rows
 
-ROWS = target_rows() + put_rows()
+ROWS = target_rows() + put_rows() + load_rows()
 
 
 def positive(text: str) -> int:
