@@ -27,7 +27,6 @@ dependencies:
   - spdlog=1.17
   - pcre2=10
   - libuuid=2
-  - indicators=2
   - libduckdb=1.5.1
   - libpq=18
   - yaml-cpp=0.8

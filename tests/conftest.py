@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.azurite import running_azurite
+from tests.support.azurite import Container, running_azurite
 from tests.support.minio import running_minio
 from tests.support.proxy import running_proxy
 from tests.support.stores import Bucket, Folder
@@ -21,6 +21,11 @@ def minio():
 def azurite():
     with running_azurite() as server:
         yield server
+
+
+@pytest.fixture
+def container(azurite):
+    return Container(azurite)
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <optional>
 
 #include <arrow/util/string.h>
 
@@ -14,6 +15,11 @@ namespace {
 constexpr std::string_view kSchemeEnd = "://";
 /// In the order of `Vendor`.
 constexpr std::array<std::string_view, 4> kSchemes = {"file", "s3", "gs", "az"};
+
+constexpr std::array<std::string_view, 5> kAzureSchemes = {"az", "azure", "adl", "abfs", "abfss"};
+constexpr std::array<std::string_view, 4> kAzureDomains = {
+    ".blob.core.windows.net", ".dfs.core.windows.net", ".blob.fabric.microsoft.com",
+    ".dfs.fabric.microsoft.com"};
 
 /// What precedes the first colon, in lower case; empty if that cannot be a URL's scheme.
 std::string SchemeOf(std::string_view location) {
@@ -43,6 +49,25 @@ arrow::Result<Location> ParseBucketUrl(Vendor vendor, std::string_view path) {
   return Location{vendor, std::string(bucket), std::string(path)};
 }
 
+/// `SCHEME://CONTAINER[@HOST]/KEY` or `https://HOST/CONTAINER/KEY`; nothing for any other URL.
+std::optional<arrow::Result<Location>> ParseAzureUrl(std::string_view scheme, std::string rest) {
+  const size_t end = std::min(rest.find('/'), rest.size());
+  const bool host_first = scheme == "https";
+  if (!host_first && std::ranges::count(kAzureSchemes, scheme) == 0) return std::nullopt;
+  const size_t at = rest.substr(0, end).find('@');
+  if (!host_first && at == std::string::npos) return ParseBucketUrl(Vendor::kAzure, rest);
+
+  const size_t start = host_first ? 0 : at + 1;
+  const std::string host = arrow::internal::AsciiToLower(rest.substr(start, end - start));
+  const std::string account = host.substr(0, host.find('.'));
+  const std::string domain = host.substr(account.size());
+  if (!IsName(account, "-") || std::ranges::count(kAzureDomains, domain) == 0) return std::nullopt;
+  host_first ? rest.erase(0, end + 1) : rest.erase(at, end - at);
+  arrow::Result<Location> place = ParseBucketUrl(Vendor::kAzure, rest);
+  if (place.ok()) place->account_host = account + ".blob" + domain.substr(domain.find('.', 1));
+  return place;
+}
+
 }  // namespace
 
 arrow::Result<Location> Location::Parse(std::string_view text) {
@@ -58,12 +83,13 @@ arrow::Result<Location> Location::Parse(std::string_view text) {
     // A mistyped URL must not send the data to a local folder called "s3:".
     return Error(ErrorKind::kConfig, "the location lacks '//' after '", scheme, ":'");
   }
+  rest.remove_prefix(kSchemeEnd.size());
+  if (auto azure = ParseAzureUrl(scheme, std::string(rest))) return *std::move(azure);
   if (known == kSchemes.end()) {
     return Error(ErrorKind::kConfig, "the location has the unknown scheme '", scheme,
                  "'; use s3://bucket/prefix, az://container/prefix, gs://bucket/prefix, "
                  "file:///folder or a plain path");
   }
-  rest.remove_prefix(kSchemeEnd.size());
   const auto vendor = static_cast<Vendor>(known - kSchemes.begin());
   return vendor == Vendor::kLocal ? ParseFileUrl(rest) : ParseBucketUrl(vendor, rest);
 }

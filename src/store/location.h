@@ -18,6 +18,8 @@ struct Location {
   Vendor vendor;
   std::string bucket{};  ///< Empty for a local path.
   std::string path{};    ///< In a bucket, it starts with no slash.
+  /// Of an Azure URL that names its account, such as `shop.blob.core.windows.net`.
+  std::string account_host{};
 };
 
 /// Such as `s3://lake`.

@@ -34,7 +34,7 @@ arrow::Result<std::shared_ptr<Store>> OpenStore(std::string_view location,
     return Error(ErrorKind::kConfig, "the prefix of ", BucketUrl(place.vendor, place.bucket), ": ",
                  status.message());
   }
-  if (place.vendor == Vendor::kAzure) return azure::OpenStore(place.bucket, prefix, options);
+  if (place.vendor == Vendor::kAzure) return azure::OpenStore(place, options);
   ARROW_ASSIGN_OR_RAISE(const s3::Settings settings,
                         s3::ResolveSettings(place.bucket, options.s3, place.vendor));
   return s3::OpenStore(settings, prefix, options);

@@ -112,6 +112,8 @@ arrow::Result<ObjectSettings> ObjectSettings::Read(const Config& config) {
   ObjectSettings settings{.rejects_location = config.String("rejects_destination"),
                           .object_per_stream = config.Boolean("use_raw_stream_name")};
   ARROW_ASSIGN_OR_RAISE(settings.store, StoreSettings::Read(config));
+  ARROW_RETURN_NOT_OK(Blame("rejects_destination",
+                            CheckWriteOptions(settings.rejects_location, settings.store.write)));
   ARROW_ASSIGN_OR_RAISE(settings.format, ReadFormat(config));
   ARROW_ASSIGN_OR_RAISE(settings.keys, ReadKeyOptions(config));
   settings.sink = ReadSinkOptions(config, settings.format.row_form());

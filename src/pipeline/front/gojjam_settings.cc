@@ -29,25 +29,28 @@ constexpr auto kConnectionKeys = std::to_array<std::pair<const char*, const char
 
 arrow::Result<SourcePlan> ReadSource(const Field& field, const std::string& name) {
   const std::string type = AsciiToLower(field["type"].Required().Text());
-  if (type != "s3") {
+  const bool is_azure = type == "azure_blob_storage";
+  if (type != "s3" && !is_azure) {
     return Error(ErrorKind::kConfig, "the source `", name, "` has the type `", type,
-                 "`; of Gojjam's sources, Sakia reads only `s3`");
+                 "`; of Gojjam's sources, Sakia reads `s3` and `azure_blob_storage`");
   }
   if (field["cursor"].present()) {
     return Error(ErrorKind::kConfig, "the source `", name,
                  "` has a `cursor`, which is for HTTP; remove it, since the ledger finds what is "
                  "new");
   }
-  const std::string bucket = field["bucket_name"].Text();
+  const char* const bucket_key = is_azure ? "container_name" : "bucket_name";
+  const std::string bucket = field[bucket_key].Text();
   if (IsBlank(bucket) || bucket.find_first_of("/:@") != std::string::npos) {
-    return Error(ErrorKind::kConfig, "the source `", name,
-                 "` needs a `bucket_name` that is the name alone, with no s3:// and no folder");
+    return Error(ErrorKind::kConfig, "the source `", name, "` needs a `", bucket_key,
+                 "` that is the name alone, with no scheme and no folder");
   }
-  SourcePlan source{.url = std::format("s3://{}/", bucket),
+  SourcePlan source{.url = std::format("{}://{}/", is_azure ? "az" : "s3", bucket),
                     .listing = Listing::kRawPrefix,
                     .raw_prefix = field["root_folder"].Text(),
                     .format = Format::kJson,
                     .pandas_json = true};
+  source.store.azure.connection_string = field["azure_blob_storage_connection_string"].Text();
   S3Options& s3 = source.store.s3;
   s3.region = field["region"].Text();
   s3.endpoint = field["endpoint"].Text();

@@ -106,17 +106,18 @@ class AzureBucket final : public Bucket {
 
 }  // namespace
 
-arrow::Result<std::shared_ptr<Store>> OpenStore(const std::string& container,
-                                                std::string_view prefix,
+arrow::Result<std::shared_ptr<Store>> OpenStore(const Location& place,
                                                 const StoreOptions& options) {
   if (options.part_bytes > kMaxBlockBytes) {
     return Error(ErrorKind::kConfig, "the part size (--part-size) is at most 4000 MiB on Azure");
   }
-  ARROW_ASSIGN_OR_RAISE(auto opened, Container::Open(container, options.azure));
-  return NewRemoteStore(
-      std::make_unique<AzureBucket>(std::move(opened)),
-      {.vendor = Vendor::kAzure, .bucket = container, .prefix = prefix, .max_parts = kMaxBlocks},
-      options);
+  ARROW_ASSIGN_OR_RAISE(auto opened, Container::Open(place, options.azure));
+  return NewRemoteStore(std::make_unique<AzureBucket>(std::move(opened)),
+                        {.vendor = Vendor::kAzure,
+                         .bucket = place.bucket,
+                         .prefix = place.path,
+                         .max_parts = kMaxBlocks},
+                        options);
 }
 
 }  // namespace sakia::azure

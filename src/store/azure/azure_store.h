@@ -6,12 +6,11 @@
 #include <string_view>
 
 #include "sakia/store.h"
+#include "store/location.h"
 
 namespace sakia::azure {
 
-/// `prefix` is empty or passes `CheckKey`. Sends no request.
-arrow::Result<std::shared_ptr<Store>> OpenStore(const std::string& container,
-                                                std::string_view prefix,
-                                                const StoreOptions& options);
+/// The path is empty or passes `CheckKey`. Sends no request.
+arrow::Result<std::shared_ptr<Store>> OpenStore(const Location& place, const StoreOptions& options);
 
 }  // namespace sakia::azure

@@ -24,7 +24,9 @@ blobs::BlobClientOptions ClientOptions() {
 }
 
 /// The SDK may throw.
-arrow::Result<Client> SignIn(const std::string& container, const AzureOptions& options) {
+arrow::Result<Client> SignIn(const Location& place, const AzureOptions& options) {
+  const std::string& container = place.bucket;
+  const std::string named_account = place.account_host.substr(0, place.account_host.find('.'));
   const std::string connection =
       FirstSet({options.connection_string, GetEnv("AZURE_STORAGE_CONNECTION_STRING")});
   if (!connection.empty()) {
@@ -39,18 +41,25 @@ arrow::Result<Client> SignIn(const std::string& container, const AzureOptions& o
       return Error(ErrorKind::kConfig,
                    "the endpoint and the Azure connection string name different hosts");
     }
+    // An emulator has the account in its path.
+    if (!named_account.empty() && !url.GetHost().starts_with(named_account + '.') &&
+        !url.GetPath().starts_with(named_account + '/')) {
+      return Error(ErrorKind::kConfig,
+                   "the URL and the Azure connection string name different accounts");
+    }
     return client;
   }
 
-  const std::string account =
-      FirstSet({GetEnv("AZURE_STORAGE_ACCOUNT"), GetEnv("AZURE_STORAGE_ACCOUNT_NAME")});
-  if (!IsName(account, "")) {
+  const std::string account = FirstSet(
+      {named_account, GetEnv("AZURE_STORAGE_ACCOUNT"), GetEnv("AZURE_STORAGE_ACCOUNT_NAME")});
+  if (!IsName(account, "-")) {
     return Error(ErrorKind::kConfig,
                  "az:// needs AZURE_STORAGE_CONNECTION_STRING, or the account's name in "
                  "AZURE_STORAGE_ACCOUNT");
   }
-  std::string url = FirstSet({options.endpoint, GetEnv("AZURE_STORAGE_ENDPOINT"),
-                              "https://" + account + ".blob.core.windows.net"});
+  const std::string host = FirstSet({place.account_host, account + ".blob.core.windows.net"});
+  std::string url =
+      FirstSet({options.endpoint, GetEnv("AZURE_STORAGE_ENDPOINT"), "https://" + host});
   if (!url.starts_with("https://") && !url.starts_with("http://")) {
     return Error(ErrorKind::kConfig, "the Azure endpoint is not a URL such as https://host");
   }
@@ -92,11 +101,11 @@ arrow::Status StatusOf(const Azure::Core::RequestFailedException& error,
 
 }  // namespace
 
-arrow::Result<std::shared_ptr<const Container>> Container::Open(const std::string& name,
+arrow::Result<std::shared_ptr<const Container>> Container::Open(const Location& place,
                                                                 const AzureOptions& options) {
   try {
-    ARROW_ASSIGN_OR_RAISE(Client client, SignIn(name, options));
-    return std::make_shared<const Container>(Container{name, std::move(client)});
+    ARROW_ASSIGN_OR_RAISE(Client client, SignIn(place, options));
+    return std::make_shared<const Container>(Container{place.bucket, std::move(client)});
   } catch (const std::exception&) {
     return Error(ErrorKind::kConfig, "the Azure connection string, key or endpoint is malformed");
   }

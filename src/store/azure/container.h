@@ -9,6 +9,7 @@
 #include <azure/storage/blobs/blob_container_client.hpp>
 
 #include "sakia/store.h"
+#include "store/location.h"
 
 namespace sakia::azure {
 
@@ -17,7 +18,7 @@ namespace blobs = Azure::Storage::Blobs;
 /// Safe on any thread.
 struct Container {
   /// Sends no request. Every error is `ErrorKind::kConfig`, and repeats no value.
-  static arrow::Result<std::shared_ptr<const Container>> Open(const std::string& name,
+  static arrow::Result<std::shared_ptr<const Container>> Open(const Location& place,
                                                               const AzureOptions& options);
 
   /// Runs `request`, which makes one attempt through `client`. It fails with

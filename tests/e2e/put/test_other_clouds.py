@@ -8,14 +8,9 @@ import pytest
 from azure.storage.blob import generate_container_sas
 
 from tests.e2e.put.runner import EXISTS, MIB, Put, random_bytes
-from tests.support.azurite import ACCOUNT, Container
+from tests.support.azurite import ACCOUNT
 from tests.support.messages import records, schema
 from tests.support.target import Target
-
-
-@pytest.fixture
-def container(azurite):
-    return Container(azurite)
 
 
 @pytest.fixture
