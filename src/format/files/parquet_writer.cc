@@ -68,14 +68,10 @@ bool CanPrune(const parquet::ColumnDescriptor& column, const arrow::ArrayData& l
   return offsets[leaf.length] - offsets[0] < leaf.length * kLongTextBytes;
 }
 
+/// Delta encodings would be smaller and quicker, but Spark before 3.3 and others refuse them.
 void ChooseEncoding(const parquet::ColumnDescriptor& column, const arrow::ArrayData& leaf,
                     parquet::WriterProperties::Builder& properties) {
-  if (RepeatsOften(leaf)) {
-    properties.enable_dictionary(column.path());
-  } else if (column.physical_type() == parquet::Type::INT64) {
-    // Packing away the bytes that do not vary is far cheaper than compressing them.
-    properties.encoding(column.path(), parquet::Encoding::DELTA_BINARY_PACKED);
-  }
+  if (RepeatsOften(leaf)) properties.enable_dictionary(column.path());
   if (!CanPrune(column, leaf)) properties.disable_statistics(column.path());
 }
 
