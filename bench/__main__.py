@@ -3,9 +3,11 @@
 import argparse
 import sys
 
+from bench.chart import chart
 from bench.errors import RunFailed
 from bench.load.rows import load_rows
-from bench.paths import DUCKDB, TARGET_S3
+from bench.paths import CHART, DUCKDB, TARGET_S3
+from bench.publish import publish, recall, remember
 from bench.put.rows import put_rows
 from bench.race import race
 from bench.report import hardware, table
@@ -37,6 +39,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--records", type=positive, default=1_000_000, help="per input (default: %(default)s)")
     add("--runs", type=positive, default=3, help="to take the median of (default: %(default)s)")
     add("--without-peer", action="store_true", help="time only Sakia")
+    add("--publish", action="store_true", help="put each row's latest figures into docs/")
     return parser
 
 
@@ -70,6 +73,11 @@ def main() -> int:
 
     print(f"\n{table(results)}\n")
     print(f"{args.records:,} records, seed {args.seed}, median of {args.runs}; {hardware()}")
+    remember(results)
+    latest = recall(ROWS)
+    CHART.write_text(chart(latest))
+    if args.publish:
+        publish(latest)
     if failed := rows.keys() - {result.row.name for result in results}:
         print(f"Failed: {', '.join(sorted(failed))}", file=sys.stderr)
         return 1

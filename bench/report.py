@@ -12,8 +12,12 @@ FIGURE_HEADINGS = ["wall s", "CPU s", "peak MiB", "out MB"]
 HEADINGS = ["row", "ratio", "goal", *FIGURE_HEADINGS, "peer", *FIGURE_HEADINGS, "goals missed"]
 
 
+def cells(results: list[Result]) -> list[list[str]]:
+    return [HEADINGS, *map(_cells, sorted(results, key=_share_of_goal))]
+
+
 def table(results: list[Result]) -> str:
-    lines = [HEADINGS, *map(_cells, sorted(results, key=_share_of_goal))]
+    lines = cells(results)
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join(_align(line, widths) for line in lines)
 

@@ -32,7 +32,10 @@ class Site:
         return self.cleanup.enter_context(running_postgres())
 
     def input_file(self, workload: Workload) -> Path:
-        return input_file(workload, self.seed, self.records)
+        return input_file(workload, self.seed, self.records_of(workload))
+
+    def records_of(self, workload: Workload) -> int:
+        return max(1, self.records // workload.divisor)
 
     def environment(self) -> dict[str, str]:
         """All that a program gets, so that none of the user's settings reaches it."""

@@ -29,7 +29,7 @@ class TargetS3:
 
     def check(self, site: Site, stdout: str) -> None:
         states = stdout.splitlines()
-        if not states or json.loads(states[-1]) != state_after(site.records):
+        if not states or json.loads(states[-1]) != state_after(site.records_of(self.job.workload)):
             raise RunFailed(f"stdout ends with {states[-1:]}, not with the input's last STATE")
         check_objects(self.job, site)
 

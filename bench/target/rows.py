@@ -8,7 +8,7 @@ from bench.target.job import Job
 from bench.target.ours import TargetS3
 from bench.target.peer import DuckDb
 from bench.target.variations import FLAT, FLAT_AUTHOR, MAPPED, PARTITIONED, PLAIN, SDC
-from bench.workloads.shapes import MANY, NESTED, WIDE
+from bench.workloads.shapes import MANY, NESTED, ODD_SHAPES, WIDE
 
 
 def _row(job: Job, goal: float, *, default: bool = False, max_size_ratio: float = 1.35) -> Row:
@@ -46,6 +46,8 @@ def target_rows() -> list[Row]:
             _beside_plain(Job(workload, "jsonl", "gzip", variation=variation)),
             _beside_plain(Job(workload, "parquet", "zstd", variation=variation)),
         ]
+    for workload in ODD_SHAPES:
+        rows += [_row(Job(workload, "jsonl", "gzip"), 2), _row(Job(workload, "parquet", "zstd"), 2)]
     return [
         *rows,
         _row(Job(MANY, "jsonl", "gzip"), 2),

@@ -10,7 +10,7 @@ from random import Random
 
 from bench.paths import INPUTS
 from bench.workloads.shapes import WORKLOADS, Workload
-from bench.workloads.values import EPOCH
+from bench.workloads.values import EPOCH, Schema
 
 # Each chunk has a seed of its own, so the bytes do not depend on the number of cores.
 RECORDS_PER_CHUNK = 10_000
@@ -36,12 +36,19 @@ def state_after(records: int) -> dict[str, int]:
 
 def _write(path: Path, workload: Workload, seed: int, records: int) -> None:
     schema = workload.record.schema | {"required": ["id"]}
+    if workload.any_of:
+        schema["properties"] = {name: _any_of(of) for name, of in schema["properties"].items()}
     chunk_at = partial(_chunk, workload.name, seed, records)
     with path.open("wb") as file, ProcessPoolExecutor() as pool:
         for stream in workload.streams:
             line = _line(type="SCHEMA", stream=stream, schema=schema, key_properties=["id"])
             file.write(line.encode())
         file.writelines(pool.map(chunk_at, range(0, records, RECORDS_PER_CHUNK)))
+
+
+def _any_of(schema: Schema) -> Schema:
+    types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+    return {"anyOf": [{"type": "null"} if t == "null" else schema | {"type": t} for t in types]}
 
 
 def _chunk(name: str, seed: int, records: int, start: int) -> bytes:

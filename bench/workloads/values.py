@@ -98,6 +98,19 @@ def object_of(**members: Kind) -> Kind:
     )
 
 
+def loose_object_of(members: dict[str, Kind], *, count: int, spaced: bool, shuffled: bool) -> Kind:
+    """The first member, and so many of the others. `spaced` is how Python taps write."""
+    colon, comma = (": ", ", ") if spaced else (":", ",")
+    first, *others = [(f'"{name}"{colon}', kind.draw) for name, kind in members.items()]
+
+    def draw(rng: Random, n: int) -> str:
+        places = rng.sample(range(len(others)), count)
+        chosen = [first, *(others[place] for place in (places if shuffled else sorted(places)))]
+        return "{" + comma.join([key + value(rng, n) for key, value in chosen]) + "}"
+
+    return Kind(object_of(**members).schema, draw)
+
+
 def list_of(item: Kind, max_length: int) -> Kind:
     def draw(rng: Random, n: int) -> str:
         return "[" + ",".join([item.draw(rng, n) for _ in range(rng.randint(0, max_length))]) + "]"

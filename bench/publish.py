@@ -1,0 +1,39 @@
+"""Keeps each row's latest figures, and writes them into the docs."""
+
+import json
+from dataclasses import astuple
+
+from bench.chart import chart
+from bench.paths import DOCS, RESULTS
+from bench.race import Figures, Result
+from bench.report import cells
+from bench.row import Row
+
+# The table is the end of the page.
+HEADING = "## Figures\n"
+
+
+def remember(results: list[Result]) -> None:
+    RESULTS.mkdir(parents=True, exist_ok=True)
+    for result in results:
+        if result.peer:
+            sides = [astuple(result.ours), astuple(result.peer)]
+            (RESULTS / f"{result.row.name}.json").write_text(json.dumps(sides))
+
+
+def recall(rows: list[Row]) -> list[Result]:
+    files = [(row, RESULTS / f"{row.name}.json") for row in rows]
+    return [
+        Result(row, *(Figures(*side) for side in json.loads(file.read_text())))
+        for row, file in files
+        if file.exists()
+    ]
+
+
+def publish(results: list[Result]) -> None:
+    headings, *rows = cells(results)
+    lines = ["| " + " | ".join(line) + " |" for line in [headings, ["---"] * len(headings), *rows]]
+    page = DOCS / "performance.md"
+    method, _ = page.read_text().split(HEADING)
+    page.write_text(f"{method}{HEADING}\n" + "\n".join(lines) + "\n")
+    (DOCS / "performance.svg").write_text(chart(results))
