@@ -78,9 +78,11 @@ def test_file_in_a_bucket_is_read_with_the_targets_sign_in(s3_target, bucket):
     assert bucket.ids() == [1, 2]
 
 
-def test_storage_root_says_where_the_files_are(target, folder):
-    (target.workspace / "rows.jsonl").write_bytes(lines(1))
-    root = {"storage": {"root": f"file://{target.workspace}"}}
+@pytest.mark.parametrize("root", ["file://{workspace}/files", "file://files", "files/"])
+def test_storage_root_says_where_the_files_are(target, folder, root):
+    (target.workspace / "files").mkdir()
+    (target.workspace / "files" / "rows.jsonl").write_bytes(lines(1))
+    root = {"storage": {"root": root.format(workspace=target.workspace)}}
     target.load([schema(), batch("file:///elsewhere/rows.jsonl")], batch_config=root)
     assert folder.ids() == [1]
 

@@ -115,6 +115,10 @@ arrow::Result<BatchFile> OpenBatchFile(const BatchFileLocation& location, const 
                                        const StoreOptions& options) {
   const size_t name_at = location.url.rfind('/') + 1;
   std::string folder = location.root.empty() ? location.url.substr(0, name_at) : location.root;
+  // In the Singer SDK, `file://out` is a relative folder.
+  constexpr std::string_view kFile = "file://";
+  if (folder.starts_with(kFile) && !folder.starts_with("file://localhost/"))
+    folder.erase(0, kFile.size());
   ARROW_ASSIGN_OR_RAISE(auto store, OpenStore(folder.empty() ? "." : folder, options));
   ARROW_ASSIGN_OR_RAISE(ObjectInfo object, store->Stat(location.url.substr(name_at)));
   OneObject file(std::move(store), std::move(object));
