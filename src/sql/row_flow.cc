@@ -120,7 +120,8 @@ class Tracer {
       RowFlow subquery = Query(tree.at("node"), scope);
       Require(subquery, "a subquery");
       subquery.reorders = true;
-      return Add(flow, std::move(subquery));
+      Add(flow, std::move(subquery));
+      return;
     }
     const std::string kind = TextAt(tree, "class");
     if (kind == "WINDOW") Require(flow, "a window function");

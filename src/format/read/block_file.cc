@@ -58,8 +58,8 @@ arrow::Result<std::shared_ptr<arrow::Buffer>> BlockFile::ReadSome(int64_t length
   }
   Block& block = found->second;
   ARROW_RETURN_NOT_OK(Await(block));
-  const auto part = arrow::SliceBuffer(block.bytes, position_ - block.start,
-                                       std::min(length, block.end - position_));
+  auto part = arrow::SliceBuffer(block.bytes, position_ - block.start,
+                                 std::min(length, block.end - position_));
   block.unread -= part->size();
   if (block.unread <= 0) block.bytes = nullptr;
   return part;

@@ -134,7 +134,7 @@ class CsvSplitter final : public Splitter {
     uint32_t bytes = 0;
     ARROW_RETURN_NOT_OK(parser.Parse(text, &bytes));
     if (parser.num_rows() == 0) return arrow::Status::OK();
-    if (!simdjson::validate_utf8(text.data(), bytes)) {
+    if (!simdjson::validate_utf8(text.substr(0, bytes))) {
       return arrow::Status::Invalid("the header is not UTF-8; save the file as UTF-8");
     }
     std::set<std::string> seen;

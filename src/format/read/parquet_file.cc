@@ -54,7 +54,7 @@ ParquetFile::~ParquetFile() = default;
 
 template <typename Step>
 arrow::Status ParquetFile::Named(const Step& step) const {
-  const arrow::Status status = Guard(step);
+  arrow::Status status = Guard(step);
   if (status.ok()) return status;
   if (blocks_) ARROW_RETURN_NOT_OK(blocks_->failure());
   return InContext(inputs_.Name(input_), status);

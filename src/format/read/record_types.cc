@@ -15,7 +15,8 @@ RecordTypes::Member& RecordTypes::MemberFor(const JsonKey& key) {
   const Purpose purpose = options_->purpose(name);
   const auto found = std::ranges::find(options_->declared, name, &Column::name);
   const Column* declared = found == options_->declared.end() ? nullptr : &*found;
-  const bool inferred = !declared && purpose != Purpose::kUnused && purpose != Purpose::kText;
+  const bool inferred =
+      declared == nullptr && purpose != Purpose::kUnused && purpose != Purpose::kText;
   // At the greatest depth, inference does not look into what is nested.
   const int depth = purpose == Purpose::kJson || purpose == Purpose::kFlat ? kMaxColumnDepth : 1;
   return members_.emplace_back(

@@ -153,7 +153,7 @@ class TextScan final : public Scan {
       }
       unread_ = parsed_->rows.view();
     }
-    return Build(parsed_.value());
+    return parsed_ ? Build(*parsed_) : Piece{};
   }
 
  private:

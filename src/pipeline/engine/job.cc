@@ -67,9 +67,10 @@ arrow::Status Job::MakeRoutes() {
 
 arrow::Status Job::PrepareLedgers() {
   for (const Backlog& backlog : site_.backlogs) {
-    for (const auto& [plan, own] : backlog.sinks) {
-      Ledger* ledger = site_.destinations->sink(*plan).ledger();
-      const bool loads = !own.pending.empty() || plan->mode == SinkMode::kOverwrite;
+    for (const SinkPlan& plan : backlog.flow->sinks) {
+      const SinkBacklog& own = backlog.sinks.at(&plan);
+      Ledger* ledger = site_.destinations->sink(plan).ledger();
+      const bool loads = !own.pending.empty() || plan.mode == SinkMode::kOverwrite;
       if (!ledger || (!loads && own.to_adopt.empty())) continue;
       ARROW_RETURN_NOT_OK(ledger->Create());
       if (own.to_adopt.empty()) continue;
@@ -164,7 +165,7 @@ std::vector<Job::Leg> Job::LegsOf(const Group& group) {
 }
 
 // Every run claims in one order, and before it loads, so that racing runs wait and do not deadlock.
-arrow::Status Job::Claim(std::vector<Leg>& legs, const Destinations& destinations) const {
+arrow::Status Job::Claim(std::vector<Leg>& legs, const Destinations& destinations) {
   // The sinks of a flow that write to one table share their entries.
   std::map<std::pair<std::string, std::string>, std::vector<Leg*>> by_ledger;
   for (Leg& leg : legs) {

@@ -52,7 +52,7 @@ class Job {
   /// Takes groups until none is left, or one has failed.
   arrow::Status Work(Destinations& destinations, LazySession& session);
   std::vector<Leg> LegsOf(const Group& group);
-  arrow::Status Claim(std::vector<Leg>& legs, const Destinations& destinations) const;
+  static arrow::Status Claim(std::vector<Leg>& legs, const Destinations& destinations);
   arrow::Status Load(std::vector<Leg>& legs, const Destinations& destinations,
                      LazySession& session);
   void Count(const std::vector<Leg>& legs);

@@ -33,7 +33,8 @@ arrow::Status CheckSink(const Backlog& backlog, const SinkPlan& plan, Sink& sink
                                   "; if that is meant, set sink.allowEmpty");
   }
   if (const auto* place = std::get_if<ObjectSink>(&plan.place);
-      place && backlog.objects->WouldTake(target + "output" + place->format.extension())) {
+      place != nullptr &&
+      backlog.objects->WouldTake(target + "output" + place->format.extension())) {
     return Error(ErrorKind::kConfig, "sink ", plan.id, " writes to ", target,
                  ", where the next run would read its output; move it, or set source.exclude");
   }

@@ -79,7 +79,7 @@ arrow::Status Route::Bind(LazySession& session) const {
 arrow::Status Route::Prepare(Reader::Extent extent, LazySession& session) {
   const Indexes objects = InArrivalOrder(pending());
   ARROW_RETURN_NOT_OK(Survey(objects, extent));
-  const arrow::Status status = Bind(session);
+  arrow::Status status = Bind(session);
   if (status.ok() || status.IsCancelled()) return status;
   // The query may name a column that comes late, or one that only earlier runs met.
   if (!table_.is_proven()) return Prepare(Reader::Extent::kAll, session);
@@ -176,7 +176,7 @@ arrow::Status Route::Blame(const arrow::Status& failure, const Trip& trip,
                            LazySession& session) const {
   const bool by_row = trip.failed_row && chain_.KeepsOrder();
   const bool by_error = trip.query_failed && KindOf(failure) == ErrorKind::kInvalidRecord &&
-                        !chain_.FirstNeedingAllRows();
+                        chain_.FirstNeedingAllRows() == nullptr;
   const bool by_value = trip.failed_row || KindOf(failure) == ErrorKind::kInvalidRecord;
   std::span<const size_t> suspects = trip.reading.objects;
   if (trip.reading.failed || suspects.empty() || !by_value) return failure;

@@ -121,7 +121,7 @@ arrow::Status ObjectLog::Commit() {
   }
   for (int64_t refused_after = -1;;) {
     ARROW_RETURN_NOT_OK(Load());
-    const arrow::Status status = WriteNext();
+    arrow::Status status = WriteNext();
     if (status.ok()) break;
     if (KindOf(status) != ErrorKind::kAlreadyExists) return status;
     if (std::exchange(refused_after, generation_) == generation_) {
