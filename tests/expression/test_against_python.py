@@ -12,6 +12,7 @@ from tests.expression.grammar import Grammar
 from tests.expression.oracle import python_value
 
 CASES = int(os.environ.get("SAKIA_EXPRESSION_CASES", "2000"))
+# The driver must ignore it.
 ZONE = "EST5EDT,M3.2.0,M11.1.0"
 
 
@@ -20,7 +21,7 @@ def python_like_the_driver():
     digits = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", ZONE)
+        patch.setenv("TZ", "UTC0")
         time.tzset()
         yield
     time.tzset()

@@ -81,17 +81,17 @@ def test_null_false_zero_and_anything_empty_are_falsy():
     assert [each["truth"] for each in answers] == [False] * len(falsy) + [True] * len(truthy)
 
 
-def test_now_is_local_time_unless_utc_is_asked_for():
+def test_now_is_utc_whatever_the_machines_zone():
     source = "[datetime.datetime.now(), datetime.datetime.today(), datetime.datetime.utcnow()]"
     readings = map(datetime.datetime.fromisoformat, answer(source, zone="EAST-9")["value"])
     now = datetime.datetime.now(datetime.UTC).replace(tzinfo=None)
-    assert [round((each - now).total_seconds() / 3600) for each in readings] == [9, 9, 0]
+    assert [round((each - now).total_seconds() / 3600) for each in readings] == [0, 0, 0]
 
 
-def test_a_repeated_or_skipped_hour_has_the_offset_from_before():
+def test_a_naive_datetime_is_utc_whatever_the_machines_zone():
     source = "[datetime.datetime(2024, m, d, h, 30).timestamp() for m, d, h in [(3,10,2),(11,3,1)]]"
     value = answer(source, zone="EST5EDT,M3.2.0,M11.1.0")["value"]
-    assert value == [Decimal(1710055800), Decimal(1730611800)]
+    assert value == [Decimal(1710037800), Decimal(1730597400)]
 
 
 @pytest.mark.parametrize(

@@ -101,8 +101,7 @@ Value Seconds(int64_t micros, Memory& memory) {
 }
 
 Value AsTimeZone(const Call& call) {
-  const int64_t instant = InstantOf(call.self);
-  return AtInstant(instant, call[0].is_something() ? call[0] : LocalZone(instant));
+  return AtInstant(OrderKey(call.self), call[0].is_something() ? call[0] : TimeZone(0));
 }
 
 Value IsoFormat(const Call& call) {
@@ -136,12 +135,11 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
      Construct<kDateTime>},
     {kAbsent, "datetime.datetime.now", "tz?", [](const Call& call) { return Now(call[0]); }},
     {kAbsent, "datetime.datetime.today", "", [](const Call&) { return Now({}); }},
-    {kAbsent, "datetime.datetime.utcnow", "",
-     [](const Call&) { return WithZone(Now(TimeZone(0)), {}); }},
+    {kAbsent, "datetime.datetime.utcnow", "", [](const Call&) { return Now({}); }},
     {kAbsent, "datetime.datetime.fromtimestamp", "timestamp tz?",
      [](const Call& call) { return FromTimestamp(call, call[1]); }},
     {kAbsent, "datetime.datetime.utcfromtimestamp", "timestamp /",
-     [](const Call& call) { return WithZone(FromTimestamp(call, TimeZone(0)), {}); }},
+     [](const Call& call) { return FromTimestamp(call, {}); }},
     {kAbsent, "datetime.datetime.fromisoformat", "date_string /", FromIso<kDateTime>},
     {kAbsent, "datetime.datetime.strptime", "date_string format /",
      [](const Call& call) { return ParseByFormat(ExpectStr(call[0]), ExpectStr(call[1])); }},
@@ -159,7 +157,7 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {kDateTime, "astimezone", "tz?", AsTimeZone},
     {kDateTime, "date", "", [](const Call& call) { return DateOf(call.self); }},
     {kDateTime, "timestamp", "",
-     [](const Call& call) { return Seconds(InstantOf(call.self), call.memory); }},
+     [](const Call& call) { return Seconds(OrderKey(call.self), call.memory); }},
     {kDateTime, "weekday", "", DayOfWeek<0>},
     {kDateTime, "isoweekday", "", DayOfWeek<1>},
     {kDate, "replace", "year? month? day?", Replace},

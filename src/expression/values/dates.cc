@@ -3,7 +3,6 @@
 #include <array>
 #include <chrono>
 #include <cmath>
-#include <ctime>
 
 #include "expression/values/numbers.h"
 
@@ -110,27 +109,9 @@ Value ZoneOf(Value datetime) {
   return datetime.is_aware() ? TimeZone(datetime.size * kSecondMicros) : Value::None();
 }
 
-Value LocalZone(int64_t utc_micros) {
-  const std::time_t seconds =
-      DaysOf(utc_micros) * kDaySeconds + TimeOfDay(utc_micros) / kSecondMicros;
-  std::tm local{};
-  localtime_r(&seconds, &local);
-  return TimeZone(local.tm_gmtoff * kSecondMicros);
-}
-
 Value AtInstant(int64_t utc_micros, Value zone) {
   const Value utc = WithZone(Moment(Kind::kDateTime, utc_micros), zone);
-  return Shifted(utc, (utc.is_aware() ? zone : LocalZone(utc_micros)).size * kSecondMicros);
-}
-
-int64_t InstantOf(Value datetime) {
-  if (datetime.is_aware()) return OrderKey(datetime);
-  // A reading that a change of the clocks repeats or skips has the offset from before the change.
-  const auto offset_at = [](int64_t micros) { return LocalZone(micros).size * kSecondMicros; };
-  const int64_t reading = datetime.integer;
-  const int64_t before = offset_at(reading - kDayMicros);
-  const int64_t after = offset_at(reading - before);
-  return reading - (offset_at(reading - after) == after ? after : before);
+  return Shifted(utc, utc.size * kSecondMicros);
 }
 
 int64_t OrderKey(Value temporal) { return temporal.integer - temporal.size * kSecondMicros; }

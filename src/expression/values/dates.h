@@ -41,14 +41,10 @@ Value TimeZone(int64_t offset_micros);
 Value WithZone(Value datetime, Value zone);
 /// None for a naive datetime.
 Value ZoneOf(Value datetime);
-/// The zone of this machine at an instant.
-Value LocalZone(int64_t utc_micros);
-/// An instant as it reads in `zone`. No zone gives naive local time.
+/// An instant as it reads in `zone`. No zone gives a naive datetime in UTC.
 Value AtInstant(int64_t utc_micros, Value zone);
-/// A naive datetime is taken as local time.
-int64_t InstantOf(Value datetime);
-
-/// Orders values of one kind and awareness.
+/// Orders values of one kind and awareness. That of a datetime is its instant, in which a naive
+/// one is taken as UTC.
 int64_t OrderKey(Value temporal);
 void ExpectSameAwareness(Value left, Value right);
 /// Absent if `op` does not take such operands.
