@@ -12,6 +12,7 @@
 namespace sakia {
 
 /// `source` names the text in errors.
+arrow::Result<nlohmann::ordered_json> ParseJson(const std::string& text, std::string_view source);
 arrow::Result<nlohmann::ordered_json> ParseJsonObject(const std::string& text,
                                                       std::string_view source);
 

@@ -11,6 +11,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include "base/log_writer.h"
+#include "base/printable.h"
 
 namespace sakia {
 namespace {
@@ -61,7 +62,7 @@ void Log(LogLevel level, std::string_view text) {
   if (logger.writer) {
     logger.writer(level_name, text);
   } else {
-    logger.output.info("{:<8} | {} | {}", level_name, logger.name, text);
+    logger.output.info("{:<8} | {} | {}", level_name, logger.name, Printable(text));
   }
   if (!logger.status_line.empty()) Draw(logger.status_line);
 }

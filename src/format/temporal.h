@@ -1,6 +1,7 @@
 // Dates and times: read from the spellings that taps use, and written as ISO 8601 or as counts.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -18,6 +19,13 @@ struct Temporal {
   /// Nothing is guessed: a text with a missing field, a day before the month in figures, or a
   /// zone by name other than UTC has no value. A date may be spelled as its midnight.
   static std::optional<Temporal> Parse(std::string_view text, TemporalKind kind);
+
+  /// Whether `text` starts as `03/05/2024` does. `Parse` takes the month first, as the Singer SDK
+  /// does, but a file may mean either.
+  static bool MayBeDayFirst(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_of("0123456789"), text.size()));
+    return text.substr(0, 3).find('/') != std::string_view::npos;
+  }
 
   /// The last microsecond of the year 9999.
   static Temporal Max() { return {9999, 12, 31, 23, 59, 59, "999999"}; }

@@ -55,7 +55,7 @@ arrow::Result<TextRecord> ParseRecord(const std::string& line) {
         R"(; a record is {"Name": text, "Value": text, "ContentType": text})");
   };
   auto object = ParseJsonObject(line, "it");
-  if (!object.ok()) return unsupported("it is not a JSON object in UTF-8");
+  if (!object.ok()) return unsupported("it is not a JSON object in UTF-8, or is too deep or wide");
   TextRecord record;
   bool has_value = false;
   for (const auto& [name, value] : object->items()) {

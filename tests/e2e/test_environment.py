@@ -85,6 +85,23 @@ def test_t31_dotenv_is_read(target, folder, text, prefix):
     assert prefix_of(folder) == prefix
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_files_of_settings_are_read_however_they_were_saved(target, folder, encoding, line_end):
+    def saved(*lines):
+        return ("\ufeff" + line_end.join(lines)).encode(encoding)
+
+    (target.workspace / ".env").write_bytes(saved("TARGET_S3_PREFIX=été", "# note", "A=1"))
+    config = target.file(saved("{", '"partition_by": ["🦆"]', "}"))
+    run_with(target, "--config", target.config(), "--config", config).assert_succeeded()
+    assert folder.list()[0].startswith("été/orders/🦆/")
+
+
+def test_a_variable_that_nests_without_end_is_refused(target):
+    deep = '{"a":' + "[" * 60_000 + "]" * 60_000 + "}"
+    run_with(target, "--config", target.config(), STREAM_MAP_CONFIG=deep).assert_refused("JSON")
+
+
 def test_t31_real_environment_beats_dotenv(target, folder):
     (target.workspace / ".env").write_text("TARGET_S3_PREFIX=file\n")
     run_with(target, "--config", target.config(), PREFIX="real").assert_succeeded()

@@ -158,3 +158,16 @@ def test_numbers_are_spelled_as_pythons_decimal_prints_them(target):
     ]
     rows = flat(target, column(array_of({}), *[[Raw(number)] for number in [*numbers, "-0"]]))
     assert [row["item"] for row in rows] == [f"[{Decimal(n)}]" for n in numbers] + ["[0]"]
+
+
+def test_added_column_can_be_removed_by_its_flat_name(target, folder):
+    target.load(
+        column(STRING, "a"),
+        add_record_metadata=True,
+        flattening_enabled=True,
+        flattening_max_depth=1,
+        flattening_separator="_",
+        stream_maps={"orders": {"_sdc_batched_at": None}},
+    )
+    (row,) = folder.rows()
+    assert ("_sdc_received_at" in row, "_sdc_batched_at" in row) == (True, False)

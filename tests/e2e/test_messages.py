@@ -87,6 +87,10 @@ def test_harmless_variation_changes_nothing(target, folder, data):
     assert folder.rows() == [{"id": 1}]
 
 
+def test_utf16_input_is_named_as_the_cause(target):
+    target.run(encode(ONE_RECORD).decode().encode("utf-16")).assert_failed("UTF-16", line=1)
+
+
 def test_blank_lines_count_in_line_numbers(target):
     target.run([schema(), b"", b"", record({"id": "x"})]).assert_failed_at(4, "id")
 

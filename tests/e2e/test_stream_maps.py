@@ -101,6 +101,11 @@ def test_t8_globs_apply_and_the_last_match_wins_whole(target, folder):
     ]
 
 
+def test_a_question_mark_is_one_letter_of_any_alphabet(target, folder):
+    target.load(streams_of("café", "tea"), stream_maps={"caf?": None})
+    assert folders(folder) == ["tea"]
+
+
 def test_source_makes_a_copy_beside_the_original(target, folder):
     maps = {"names": {"__source__": "ord*", "__filter__": "id == 1", "email": None}}
     target.load(PEOPLE, stream_maps=maps)

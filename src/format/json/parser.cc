@@ -12,6 +12,7 @@
 #include <simdjson.h>
 
 #include "base/byte_buffer.h"
+#include "base/utf16.h"
 #include "format/json/bare_token.h"
 
 namespace sakia {
@@ -316,6 +317,8 @@ class JsonParser::Impl {
   }
 
   arrow::Status Failure(std::string_view text) const {
+    if (Utf16Decoder::ForStart(text))
+      return arrow::Status::Invalid("the text is UTF-16, not UTF-8");
     // The value that was added last may not have its place yet; the one before it has.
     const std::string place =
         count_ > 2 ? std::format(" after byte {}", values_[count_ - 2].raw_data - text.data()) : "";

@@ -12,14 +12,7 @@ namespace {
 constexpr int64_t kBatchBytes = 768 << 10;
 constexpr size_t kBatchFiles = 256;
 constexpr size_t kMaxRecordBytes = 256 << 20;
-
-arrow::Status SkipByteOrderMark(std::string_view& start) {
-  if (start.starts_with("\xEF\xBB\xBF")) start.remove_prefix(3);
-  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
-    return arrow::Status::Invalid("the text is UTF-16; save the file as UTF-8");
-  }
-  return arrow::Status::OK();
-}
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 }  // namespace
 
@@ -40,7 +33,9 @@ arrow::Status ChunkStream::Fill(Chunk& chunk) {
   while (!at_end && splitter_->size() < wanted) {
     ARROW_ASSIGN_OR_RAISE(std::string_view bytes, text_.Read());
     at_end = bytes.empty();
-    if (std::exchange(at_file_start_, false)) ARROW_RETURN_NOT_OK(named(SkipByteOrderMark(bytes)));
+    if (std::exchange(at_file_start_, false) && bytes.starts_with(kByteOrderMark)) {
+      bytes.remove_prefix(kByteOrderMark.size());
+    }
     ARROW_RETURN_NOT_OK(named(splitter_->Add(bytes)));
   }
   ARROW_RETURN_NOT_OK(named(splitter_->Cut(at_end, chunk)));

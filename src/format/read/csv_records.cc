@@ -12,58 +12,17 @@
 #include <simdjson.h>
 
 #include "format/json/parser.h"
+#include "format/read/csv_dialect.h"
 
 namespace sakia {
 namespace {
 
-constexpr std::string_view kDelimiters = ",;\t|";
-constexpr int kRowsToFindDelimiter = 20;
+/// The header and the delimiter are found in this much, however long the first rows are.
+constexpr size_t kSampleBytes = 4 << 20;
 constexpr int kRowsPerBlock = 1024;
-
-arrow::csv::ParseOptions Dialect(char delimiter) {
-  arrow::csv::ParseOptions options;
-  options.delimiter = delimiter;
-  options.newlines_in_values = true;
-  return options;
-}
 
 std::string_view AsText(const uint8_t* data, uint32_t size) {
   return {reinterpret_cast<const char*>(data), size};
-}
-
-struct Shape {
-  int columns = 0;  ///< 0 if the rows differ.
-  uint32_t bytes = 0;
-};
-
-/// Of the first `rows` rows.
-Shape ShapeOf(std::string_view text, char delimiter, int rows) {
-  arrow::csv::BlockParser parser(Dialect(delimiter), -1, -1, rows);
-  uint32_t bytes = 0;
-  if (!parser.Parse(text, &bytes).ok()) return {};
-  return {std::max(parser.num_cols(), 0), bytes};
-}
-
-/// The one delimiter that cuts the header and the first rows alike.
-arrow::Result<char> FindDelimiter(std::string_view text) {
-  std::string in_header;
-  std::string consistent;
-  bool titled = false;
-  for (const char delimiter : kDelimiters) {
-    const Shape header = ShapeOf(text, delimiter, 1);
-    if (header.columns > 1) in_header += delimiter;
-    if (ShapeOf(text, delimiter, kRowsToFindDelimiter).columns > 1) consistent += delimiter;
-    titled |= ShapeOf(text.substr(header.bytes), delimiter, kRowsToFindDelimiter).columns > 1;
-  }
-  if (consistent.size() == 1) return consistent.front();
-  if (in_header.size() == 1) return in_header.front();
-  if (!in_header.empty()) {
-    return arrow::Status::Invalid("more than one delimiter fits the header; set format.delimiter");
-  }
-  if (!titled) return ',';
-  return arrow::Status::Invalid(
-      "the header has one field and the rows have more; set format.skipLines if it is a title, or "
-      "else format.delimiter");
 }
 
 int64_t LinesIn(std::string_view text) { return std::ranges::count(text, '\n'); }
@@ -77,7 +36,7 @@ class CsvSplitter final : public Splitter {
   explicit CsvSplitter(const CsvOptions& options) : options_(options) {}
 
   arrow::Status Add(std::string_view bytes) override {
-    for (; line_ <= options_.skip_lines; ++line_) {
+    for (; line_ <= options_.skip_lines.value_or(0); ++line_) {
       const size_t end = bytes.find('\n');
       if (end == std::string_view::npos) return arrow::Status::OK();
       bytes.remove_prefix(end + 1);
@@ -99,7 +58,7 @@ class CsvSplitter final : public Splitter {
     if (header_) {
       std::shared_ptr<arrow::Buffer> whole;
       std::shared_ptr<arrow::Buffer> rest;
-      ARROW_RETURN_NOT_OK(arrow::csv::MakeChunker(Dialect(header_->delimiter))
+      ARROW_RETURN_NOT_OK(arrow::csv::MakeChunker(CsvDialect(header_->delimiter))
                               ->Process(std::make_shared<arrow::Buffer>(text), &whole, &rest));
       chunk.text.Append(Take(text, whole->size()));
       chunk.header = header_;
@@ -127,13 +86,23 @@ class CsvSplitter final : public Splitter {
       options_.delimiter = options_.delimiter.value_or(text[4]);
       Take(text, 5 + BlankLinesAt(text.substr(5)));
     }
+    if (!options_.skip_lines) {
+      ARROW_ASSIGN_OR_RAISE(const size_t title,
+                            CsvTitleBytes(text.substr(0, kSampleBytes), options_.delimiter));
+      Take(text, title);
+      Take(text, BlankLinesAt(text));
+    }
     auto header = std::make_shared<CsvHeaderLine>();
-    ARROW_ASSIGN_OR_RAISE(header->delimiter,
-                          options_.delimiter ? *options_.delimiter : FindDelimiter(text));
-    arrow::csv::BlockParser parser(Dialect(header->delimiter), -1, -1, 1);
+    ARROW_ASSIGN_OR_RAISE(header->delimiter, options_.delimiter
+                                                 ? *options_.delimiter
+                                                 : FindCsvDelimiter(text.substr(0, kSampleBytes)));
+    arrow::csv::BlockParser parser(CsvDialect(header->delimiter), -1, -1, 1);
     uint32_t bytes = 0;
     ARROW_RETURN_NOT_OK(parser.Parse(text, &bytes));
     if (parser.num_rows() == 0) return arrow::Status::OK();
+    if (std::cmp_greater(parser.num_cols(), kMaxColumns)) {
+      return arrow::Status::Invalid("the header has over ", kMaxColumns, " columns");
+    }
     if (!simdjson::validate_utf8(text.substr(0, bytes))) {
       return arrow::Status::Invalid("the header is not UTF-8; save the file as UTF-8");
     }
@@ -237,13 +206,15 @@ arrow::Status VisitCsvRecords(const Chunk& chunk, const RecordVisitor& visit) {
     return AtLine(chunk.first_line + LinesIn({chunk.text.data(), row}), status);
   };
   arrow::Status uneven;
-  arrow::csv::ParseOptions dialect = Dialect(chunk.header->delimiter);
+  arrow::csv::ParseOptions dialect = CsvDialect(chunk.header->delimiter);
   dialect.invalid_row_handler = [&](const arrow::csv::InvalidRow& row) {
     if (row.text.find_first_not_of(" \t") != std::string_view::npos) {
-      uneven &=
-          at_line_of(row.text.data(),
-                     arrow::Status::Invalid("the row has ", row.actual_columns,
-                                            " fields and the header has ", row.expected_columns));
+      uneven &= at_line_of(
+          row.text.data(),
+          arrow::Status::Invalid(
+              "the row has ", row.actual_columns, " fields and the header has ",
+              row.expected_columns,
+              row.expected_columns == 1 ? "; if that is a title, set format.skipLines" : ""));
     }
     return arrow::csv::InvalidRowResult::Skip;
   };
@@ -256,7 +227,7 @@ arrow::Status VisitCsvRecords(const Chunk& chunk, const RecordVisitor& visit) {
     ARROW_RETURN_NOT_OK(uneven);
     if (const arrow::Status status = block.Visit(parser, visit); !status.ok()) {
       if (block.row() > 0) {
-        text.remove_prefix(ShapeOf(text, dialect.delimiter, block.row()).bytes);
+        text.remove_prefix(CsvRowBytes(text, dialect.delimiter, block.row()));
       }
       return at_line_of(text.data() + BlankLinesAt(text), status);
     }

@@ -10,6 +10,7 @@
 #include <arrow/compute/cast.h>
 #include <arrow/io/memory.h>
 #include <arrow/record_batch.h>
+#include <arrow/util/byte_size.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/file_reader.h>
@@ -25,6 +26,8 @@ namespace {
 
 constexpr int64_t kMaxPieceRows = 8192;
 constexpr int64_t kMaxPieceBytes = 4 << 20;
+/// What the first piece takes if each of its values is as long as a whole column chunk.
+constexpr int64_t kWorstPieceBytes = 256 << 20;
 
 void CollectLeaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {
   if (field.is_leaf()) leaves.push_back(field.column_index);
@@ -106,12 +109,16 @@ arrow::Status ParquetFile::StartReading() {
   std::iota(row_groups.begin(), row_groups.end(), 0);
   std::vector<std::vector<arrow::io::ReadRange>> ranges(row_groups.size());
   int64_t plain_bytes = 0;
+  int64_t longest_value = 1;
   for (const int number : row_groups) {
     const auto row_group = metadata->RowGroup(number);
     for (const int leaf : leaves) {
       const auto chunk = row_group->ColumnChunk(leaf);
       ranges[number].push_back(RangeOf(*chunk));
       plain_bytes += chunk->total_uncompressed_size();
+      if (chunk->type() == parquet::Type::BYTE_ARRAY) {
+        longest_value = std::max(longest_value, chunk->total_uncompressed_size());
+      }
     }
   }
   if (blocks_) blocks_->Announce(ranges);
@@ -119,7 +126,11 @@ arrow::Status ParquetFile::StartReading() {
   const int64_t rows = std::max<int64_t>(metadata->num_rows(), 1);
   bytes_per_row_ = static_cast<double>(inputs_.Size(input_)) / static_cast<double>(rows);
   const int64_t row_bytes = std::max<int64_t>(plain_bytes / rows, 8 * wanted_->num_fields() + 1);
-  reader_->set_batch_size(std::clamp<int64_t>(kMaxPieceBytes / row_bytes, 1, kMaxPieceRows));
+  max_piece_rows_ = std::clamp<int64_t>(kMaxPieceBytes / row_bytes, 1, kMaxPieceRows);
+  // A dictionary stores a long value once for any number of rows, so only decoding shows their
+  // size.
+  reader_->set_batch_size(
+      std::clamp<int64_t>(kWorstPieceBytes / longest_value, 1, max_piece_rows_));
   return reader_->GetRecordBatchReader(row_groups, leaves).Value(&batches_);
 }
 
@@ -133,6 +144,9 @@ arrow::Status ParquetFile::ReadPiece(Piece& piece) {
   ARROW_ASSIGN_OR_RAISE(const std::shared_ptr<arrow::RecordBatch> batch, batches_->Next());
   if (!batch) return arrow::Status::OK();
   const int64_t rows = batch->num_rows();
+  const int64_t bytes = arrow::util::TotalBufferSize(*batch) + 1;
+  reader_->set_batch_size(
+      std::clamp<int64_t>(2 * kMaxPieceBytes * rows / bytes, 1, max_piece_rows_));
   arrow::ArrayVector columns;
   for (const auto& field : wanted_->fields()) {
     const auto column = Conform(batch->GetColumnByName(field->name()), field->type(), rows);

@@ -50,6 +50,7 @@ class ParquetFile {
   std::shared_ptr<arrow::Schema> schema_;
   std::shared_ptr<arrow::Schema> wanted_;
   std::unique_ptr<arrow::RecordBatchReader> batches_;
+  int64_t max_piece_rows_ = 1;
   double bytes_per_row_ = 0;
 };
 

@@ -49,8 +49,8 @@ enum class Purpose : uint8_t {
 };
 
 struct CsvOptions {
-  std::optional<char> delimiter{};  ///< Found for each file, if not given.
-  int64_t skip_lines = 0;           ///< Before the header.
+  std::optional<char> delimiter{};      ///< Found for each file, if not given.
+  std::optional<int64_t> skip_lines{};  ///< Before the header. Found for each file, too.
 };
 
 struct ReadOptions {

@@ -132,7 +132,8 @@ class TextScan final : public Scan {
            std::shared_ptr<arrow::Schema> schema, const RecordTypes* unproven)
       : layout_(std::move(layout)),
         schema_(std::move(schema)),
-        encoder_(RowEncoder::Make(layout_, {.form = RowForm::kArrow, .null_for_misfit = true})),
+        encoder_(RowEncoder::Make(
+            layout_, {.form = RowForm::kArrow, .null_for_misfit = true, .month_first = false})),
         max_rows_(std::clamp<int64_t>(kMaxPieceBytes / (ArrowBytesPerEmptyRow(layout_) + 1), 1,
                                       kMaxPieceRows)),
         pass_({inputs, options, unproven != nullptr, encoder_.get()}, std::move(order), true) {

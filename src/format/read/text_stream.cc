@@ -58,12 +58,24 @@ arrow::Result<bool> TextStream::NextFile() {
   bytes_to_come_ = inputs_.Size(order_[files_started_++]);
   ARROW_RETURN_NOT_OK(Refill());
   ARROW_ASSIGN_OR_RAISE(codec_, arrow::util::Codec::Create(CompressionOf(unread_)));
+  at_file_start_ = true;
   decompressor_ = nullptr;
   if (codec_) ARROW_RETURN_NOT_OK(codec_->MakeDecompressor().Value(&decompressor_));
   return true;
 }
 
 arrow::Result<std::string_view> TextStream::Read() {
+  while (true) {
+    ARROW_ASSIGN_OR_RAISE(const std::string_view plain, ReadPlain());
+    if (std::exchange(at_file_start_, false)) utf16_ = Utf16Decoder::ForStart(plain);
+    if (!utf16_) return plain;
+    const arrow::Status status = utf16_->Decode(plain, plain.empty()).Value(&decoded_);
+    if (!status.ok()) return InContext(inputs_.Name(input()), status);
+    if (!decoded_.empty() || plain.empty()) return decoded_;
+  }
+}
+
+arrow::Result<std::string_view> TextStream::ReadPlain() {
   if (decompressor_) return Decompress();
   ARROW_RETURN_NOT_OK(Refill());
   return TakeStored(kReadBytes);

@@ -1,9 +1,11 @@
-// The text of one file after another: fetched ahead, in ranges, and decompressed.
+// The text of one file after another: fetched ahead, in ranges, decompressed, and in UTF-8.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -12,6 +14,7 @@
 #include <arrow/util/compression.h>
 
 #include "base/byte_buffer.h"
+#include "base/utf16.h"
 #include "format/read/ahead.h"
 #include "format/read/reader.h"
 
@@ -34,6 +37,7 @@ class TextStream {
  private:
   arrow::Status Refill();
   std::string_view TakeStored(size_t bytes);
+  arrow::Result<std::string_view> ReadPlain();
   arrow::Result<std::string_view> Decompress();
 
   Inputs& inputs_;
@@ -50,6 +54,10 @@ class TextStream {
   std::unique_ptr<arrow::util::Codec> codec_;
   std::shared_ptr<arrow::util::Decompressor> decompressor_;
   ByteBuffer plain_;
+
+  bool at_file_start_ = false;
+  std::optional<Utf16Decoder> utf16_;
+  std::string decoded_;
 };
 
 }  // namespace sakia

@@ -20,6 +20,8 @@ struct RowOptions {
   bool null_for_misfit = false;
   /// `kArrow`: undeclared members go, as one JSON object, into a column after the last.
   bool carry_undeclared = false;
+  /// `kArrow`: `03/05/2024` is the fifth of March, instead of a fault.
+  bool month_first = true;
 };
 
 /// A value of the record, and what is the matter with it.

@@ -168,6 +168,13 @@ class TypedRowEncoder final : public RowEncoder {
 
   Stored StoreDate(TemporalKind kind, const JsonValue& value, ByteBuffer& out,
                    RowNotes& notes) const {
+    if (!options_.month_first && value.is(JsonKind::kString) &&
+        Temporal::MayBeDayFirst(value.text())) {
+      notes.Fail(value,
+                 "its day and month could be either way round; leave it out of source.columns, and "
+                 "read it with strptime in the query");
+      return Stored::kFault;
+    }
     std::optional<Temporal> date = ReadDate(value, kind);
     if (!date) [[unlikely]] {
       if (!AcceptBadDate(value, notes)) return Stored::kFault;

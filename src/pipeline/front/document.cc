@@ -29,7 +29,8 @@ std::string ReadName(const Field& metadata) {
 }
 
 CsvOptions ReadCsvOptions(const Field& format) {
-  CsvOptions csv{.skip_lines = format["skipLines"].Integer(0, 0)};
+  CsvOptions csv;
+  if (format["skipLines"].present()) csv.skip_lines = format["skipLines"].Integer(0, 0);
   if (!format["delimiter"].present()) return csv;
   std::string delimiter = format["delimiter"].Text();
   if (delimiter == "\\t" || delimiter == "tab") delimiter = "\t";

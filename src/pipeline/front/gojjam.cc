@@ -9,8 +9,8 @@
 #include <arrow/util/string.h>
 
 #include "base/guard.h"
+#include "base/text_file.h"
 #include "pipeline/front/gojjam_settings.h"
-#include "pipeline/front/text_file.h"
 #include "sakia/error.h"
 #include "sakia/log.h"
 #include "sql/query.h"

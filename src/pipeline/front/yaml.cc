@@ -11,7 +11,7 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
-#include "pipeline/front/text_file.h"
+#include "base/text_file.h"
 #include "sakia/error.h"
 
 namespace sakia::pipeline {

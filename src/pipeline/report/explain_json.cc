@@ -14,7 +14,7 @@ std::string SpellTable(const postgres::TableName& table) {
 Json SourceJson(const SourcePlan& source) {
   Json format{{"type", Spell(kFormats, source.format)}};
   if (source.csv.delimiter) format["delimiter"] = std::string(1, *source.csv.delimiter);
-  if (source.format == Format::kCsv) format["skipLines"] = source.csv.skip_lines;
+  if (source.csv.skip_lines) format["skipLines"] = *source.csv.skip_lines;
   Json columns = Json::object();
   for (const Column& column : source.columns) columns[column.name] = SpellColumnType(column);
   return {{"type", "object_store"},    {"url", source.url + source.raw_prefix},

@@ -7,6 +7,7 @@
 
 #include <arrow/record_batch.h>
 
+#include "base/printable.h"
 #include "format/values/spelling.h"
 #include "pipeline/sink/destinations.h"
 #include "sakia/error.h"
@@ -16,21 +17,6 @@ namespace {
 
 /// Longer values stick out, so that one of them cannot pad every row.
 constexpr size_t kMaxWidth = 60;
-
-/// With no character that a terminal would obey.
-std::string Printable(std::string_view text) {
-  std::string shown;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const bool c1 = text[at] == '\xC2' && at + 1 < text.size() && (text[at + 1] & 0xE0) == 0x80;
-    const auto code = static_cast<uint8_t>(text[c1 ? ++at : at]);
-    if (c1 || code < ' ' || code == 0x7F) {
-      shown += code == '\n' ? "\\n" : std::format("\\x{:02x}", code);
-    } else {
-      shown += text[at];
-    }
-  }
-  return shown;
-}
 
 size_t WidthOf(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });

@@ -1,25 +1,15 @@
 #include "pipeline/source/glob.h"
 
-#include <clocale>
 #include <optional>
 
 #include <arrow/util/string.h>
-#include <fnmatch.h>
+
+#include "base/wildcard.h"
 
 namespace sakia::pipeline {
 namespace {
 
 constexpr std::string_view kAnyFolders = "**";
-
-bool NameMatches(const std::string& pattern, std::string_view name) {
-  if (pattern == name) return true;
-  // So that `?` is one letter, not one byte.
-  static locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  locale_t before = uselocale(utf8);
-  const bool matches = fnmatch(pattern.c_str(), std::string(name).c_str(), FNM_NOESCAPE) == 0;
-  uselocale(before);
-  return matches;
-}
 
 }  // namespace
 
@@ -46,7 +36,7 @@ bool Glob::Matches(std::string_view key) const {
     if (part < parts_.size() && parts_[part] == kAnyFolders) {
       part_to_resume = ++part;
       name_to_resume = name;
-    } else if (part < parts_.size() && NameMatches(parts_[part], names[name])) {
+    } else if (part < parts_.size() && WildcardMatches(parts_[part], names[name])) {
       ++part;
       ++name;
     } else if (part_to_resume) {

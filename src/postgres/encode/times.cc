@@ -84,7 +84,7 @@ Misfit InstantFromInstant(Encoder& encoder, int64_t at, ByteBuffer& out) {
 template <typename Target>
 Misfit InstantFromText(Encoder& encoder, int64_t at, ByteBuffer& out) {
   const std::string_view text = encoder.TrimmedText(at);
-  if (text.substr(0, 3).find('/') != std::string_view::npos) {
+  if (Temporal::MayBeDayFirst(text)) {
     return "its day and month could be either way round; read it with strptime in the query";
   }
   if (std::optional<Temporal> value = Temporal::Parse(text, TemporalKind::kDateTime)) {

@@ -56,7 +56,9 @@ arrow::Result<std::string> WithMetadataProperties(const JsonValue& schema) {
 }
 
 void MarkMetadataStamp(Column& layout) {
-  layout.children[layout.member_index.Find(TheNames().batched_at.key())].stamp = Stamp::kBatchStart;
+  // Flattening may have shortened its name, or left it out.
+  const uint32_t number = layout.member_index.Find(TheNames().batched_at.key());
+  if (number != KeyIndex::kAbsent) layout.children[number].stamp = Stamp::kBatchStart;
 }
 
 Metadata::Metadata(Instant run_start, Instant read_time)

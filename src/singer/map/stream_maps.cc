@@ -1,15 +1,10 @@
 #include "singer/map/stream_maps.h"
 
-#include <fnmatch.h>
-
+#include "base/wildcard.h"
 #include "sakia/error.h"
 
 namespace sakia {
 namespace {
-
-bool Matches(const std::string& pattern, const std::string& stream) {
-  return pattern == stream || fnmatch(pattern.c_str(), stream.c_str(), FNM_NOESCAPE) == 0;
-}
 
 arrow::Result<std::optional<std::string>> ReadName(const JsonValue& entry, std::string_view key) {
   const JsonValue* name = entry.Find(key);
@@ -83,7 +78,7 @@ arrow::Result<std::vector<MappedStream>> StreamMaps::OutputsOf(const std::string
   const Entry* own = nullptr;
   std::vector<const Entry*> chosen;
   for (const Entry& entry : entries_) {
-    if (!Matches(entry.source, stream)) continue;
+    if (!WildcardMatches(entry.source, stream)) continue;
     (entry.source == entry.key ? own : chosen.emplace_back()) = &entry;
   }
   std::vector<MappedStream> outputs;

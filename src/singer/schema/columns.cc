@@ -14,6 +14,7 @@ namespace {
 constexpr int64_t kScaleStoredAsText = 28;
 /// References can multiply a small schema.
 constexpr size_t kMaxVisits = 1'000'000;
+constexpr size_t kMaxNestedColumns = 10 * kMaxColumns;
 constexpr int kMaxUnionDepth = 32;
 
 /// One of the schemas that a value may match.
@@ -70,6 +71,11 @@ class ColumnFinder {
     const JsonValue& properties = *schema.Find("properties");
     if (form_ != RowForm::kJsonLines && properties.size > kMaxColumns) {
       return arrow::Status::Invalid("an object has over ", kMaxColumns, " properties");
+    }
+    columns_ += properties.size;
+    if (form_ == RowForm::kArrow && columns_ > kMaxNestedColumns) {
+      return arrow::Status::Invalid("its objects have over ", kMaxNestedColumns,
+                                    " properties in all");
     }
     enclosing_.push_back(&schema);
     for (const JsonValue& property : properties) {
@@ -149,6 +155,7 @@ class ColumnFinder {
   const RowForm form_;
   std::vector<const JsonValue*> enclosing_;
   size_t visits_ = 0;
+  size_t columns_ = 0;
 };
 
 }  // namespace

@@ -17,6 +17,10 @@ constexpr std::array<std::string_view, 8> kKindNames = {
     "null",     "a boolean", "an integer", "a number", "not a finite number",
     "a string", "a list",    "an object"};
 
+/// References can apply a rule to one value more often than any run could wait for.
+constexpr int64_t kStepsPerRecord = 1'000'000;
+constexpr int64_t kStepsPerValue = 1000;
+
 bool HasAllowedKind(const Rule& rule, const JsonValue& value) {
   return (rule.allowed_kinds & SetOf(value.kind)) != 0 ||
          (value.is(JsonKind::kReal) && (rule.allowed_kinds & SetOf(JsonKind::kInteger)) != 0 &&
@@ -57,7 +61,8 @@ bool AnyChild(const JsonValue& parent, auto test) {
 /// One check of one value. Branches that may fail harmlessly are tried without wording a reason.
 class Checker {
  public:
-  explicit Checker(const JsonValue& root) : root_(root) {}
+  explicit Checker(const JsonValue& root)
+      : root_(root), steps_left_(kStepsPerRecord + kStepsPerValue * root.span) {}
 
   std::optional<Violation> Run(const Rule& rule) {
     Passes(&rule, root_);
@@ -90,7 +95,14 @@ class Checker {
     });
   }
 
+  /// Fails the whole check, even inside a branch.
+  [[gnu::cold]] bool GiveUp() {
+    if (!violation_) violation_ = {"", "takes too many steps to check against its schema"};
+    return false;
+  }
+
   bool Examine(const Rule& rule, const JsonValue& value) {
+    if (--steps_left_ < 0) return GiveUp();
     if (!HasAllowedKind(rule, value)) {
       return Fail(value, [&]() -> std::string {
         if (!rule.type) return "is not allowed by the schema";
@@ -257,6 +269,7 @@ class Checker {
   }
 
   const JsonValue& root_;
+  int64_t steps_left_;
   int trials_ = 0;
   std::optional<Violation> violation_;
 };

@@ -1,8 +1,6 @@
 #include "singer/settings/dotenv.h"
 
 #include <algorithm>
-#include <fstream>
-#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,12 +8,13 @@
 
 #include <arrow/util/io_util.h>
 
+#include "base/text_file.h"
 #include "sakia/error.h"
 
 namespace sakia {
 namespace {
 
-constexpr std::string_view kBlank = " \t\r";
+constexpr std::string_view kBlank = " \t";
 
 void Skip(std::string_view& text, std::string_view letters) {
   text.remove_prefix(std::min(text.find_first_not_of(letters), text.size()));
@@ -43,7 +42,7 @@ std::optional<std::string> TakeQuoted(std::string_view& text) {
         known < escapes.size()) {
       value += meanings[known];
       ++at;
-    } else if (!text.substr(at).starts_with("\r\n")) {
+    } else {
       value += text[at];
     }
   }
@@ -72,7 +71,7 @@ bool TakeEntry(std::string_view& text, std::map<std::string, std::string>& varia
   if (text.starts_with('#')) return !TakeUntil(text, "\n").empty();
   if (text.starts_with("export ")) TakeUntil(text, " ");
   Skip(text, kBlank);
-  const std::string name(TakeUntil(text, "= \t\r\n"));
+  const std::string name(TakeUntil(text, "= \t\n"));
   Skip(text, kBlank);
   if (name.empty() || !text.starts_with('=')) return text.empty() || text.starts_with('\n');
   text.remove_prefix(1);
@@ -83,28 +82,28 @@ bool TakeEntry(std::string_view& text, std::map<std::string, std::string>& varia
 
 }  // namespace
 
+arrow::Result<std::map<std::string, std::string>> ParseDotEnv(std::string_view text) {
+  const char* const first = text.data();
+  std::map<std::string, std::string> variables;
+  for (Skip(text, " \t\n"); !text.empty(); Skip(text, " \t\n")) {
+    const char* const start = text.data();
+    if (TakeEntry(text, variables)) continue;
+    return Error(ErrorKind::kConfig, "line ", std::count(first, start, '\n') + 1,
+                 " is not NAME=value, or a quote is open");
+  }
+  return variables;
+}
+
 arrow::Status LoadDotEnv(const std::filesystem::path& file) {
   // A Python environment is often a folder of this name.
   if (std::error_code ignored; !exists(file, ignored) || is_directory(file, ignored)) {
     return arrow::Status::OK();
   }
-  std::ifstream input(file);
-  if (!input) return Error(ErrorKind::kConfig, "cannot read '", file.string(), "'");
-  const std::string whole(std::istreambuf_iterator<char>(input), {});
-  if (whole.find('\0') != std::string::npos) {
-    return Error(ErrorKind::kConfig, "'", file.string(), "' is not UTF-8; it may be UTF-16");
-  }
-  std::string_view text = whole;
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  std::map<std::string, std::string> variables;
-  for (Skip(text, " \t\r\n"); !text.empty(); Skip(text, " \t\r\n")) {
-    const char* const start = text.data();
-    if (TakeEntry(text, variables)) continue;
-    return Error(ErrorKind::kConfig, "'", file.string(), "', line ",
-                 std::count(whole.data(), start, '\n') + 1,
-                 " is not NAME=value, or a quote is open");
-  }
-  for (const auto& [name, value] : variables) {
+  const arrow::Result<std::string> text = ReadTextFile(file);
+  if (!text.ok()) return MakeError(ErrorKind::kConfig, text.status().message());
+  const auto variables = ParseDotEnv(*text);
+  ARROW_RETURN_NOT_OK(InContext(file.string(), variables.status()));
+  for (const auto& [name, value] : *variables) {
     if (arrow::internal::GetEnvVar(name).ok()) continue;
     ARROW_RETURN_NOT_OK(arrow::internal::SetEnvVar(name, value));
   }

@@ -8,6 +8,7 @@
 #include <arrow/util/string.h>
 #include <unistd.h>
 
+#include "base/json_file.h"
 #include "sakia/error.h"
 #include "singer/settings/spelling.h"
 
@@ -41,8 +42,7 @@ arrow::Result<Settings> ParseVariable(const std::string& text, const std::string
     }
     return items;
   }
-  Settings value = Settings::parse(text, nullptr, /*allow_exceptions=*/false);
-  if (!value.is_discarded()) return value;
+  if (auto value = ParseJson(text, "it"); value.ok()) return value;
   return arrow::Status::Invalid(type == "object" || type == "array" ? "valid JSON" : "a number");
 }
 

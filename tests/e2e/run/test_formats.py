@@ -24,6 +24,9 @@ SPELLINGS = {
         'id,name\n1,"Zoë, A"\n2,\n',
         "\ufeffid;name\r\n1;Zoë, A\r\n\r\n;\r\n2;",
         "sep=|\nid|name\n1|Zoë, A\n2|\n",
+        'Orders of May\n\nid,name\n1,"Zoë, A"\n2,\n',
+        "Orders, May;;\r\n;;\r\nid;name;\r\n1;Zoë, A;\r\n2;;\r\n",
+        ',\nid,name\n1,"Zoë, A"\n2,\n',
         "id\t name \t\r1\tZoë, A\t\r2\t\t\r",
     ],
 }
@@ -36,19 +39,54 @@ def test_every_spelling_and_codec_gives_the_same_rows(loader, format):
         loader.put(f"{number}.{format}", plain)
         loader.put(f"{number}.{format}.gz", gzip.compress(plain[:9]) + gzip.compress(plain[9:]))
         loader.put(f"{number}.{format}.zst", pa.compress(plain, "zstd", asbytes=True))
+        loader.put(f"{number}-wide.{format}", text.removeprefix("\ufeff").encode("utf-16"))
     loader.document(format=format)
     loader.load()
-    assert loader.rows() == sorted(ROWS * 3 * len(SPELLINGS[format]), key=lambda row: row[0])
+    assert loader.rows() == sorted(ROWS * 4 * len(SPELLINGS[format]), key=lambda row: row[0])
     assert loader.column_types() == {"id": "bigint", "name": "text"}
 
 
-def test_a_title_above_the_header_is_named_and_can_be_skipped(loader):
-    loader.put("a.csv", "Orders of May\nid,zip\n1,007\n")
+@pytest.mark.parametrize(
+    ("text", "skipped", "columns"),
+    [
+        ("Orders of May\ncity,name\nBonn,Ann\n", 1, ["city", "name"]),
+        ("Orders\nMay\ncity,name\nBonn,Ann\n", 2, ["city", "name"]),
+        ("Orders of May,\ncity,name\nBonn,Ann\n", 1, ["city", "name"]),
+        ("Sales,,\ncity,2023,2024\nBonn,1,2\n", 1, ["city", "2023", "2024"]),
+        ("id,\n1,Ann\n", 0, ["id", "column2"]),
+    ],
+)
+def test_a_row_that_may_be_a_title_or_the_header_needs_skip_lines(loader, text, skipped, columns):
+    loader.put("a.csv", text)
     loader.document(format="csv")
     loader.run().assert_failed("a.csv", "skipLines")
-    loader.document(format={"type": "csv", "skipLines": 1})
+    loader.document(format={"type": "csv", "skipLines": skipped})
     loader.load()
-    assert loader.rows() == [(1, "007")]
+    assert (list(loader.column_types()), len(loader.rows())) == (columns, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (",total\n0,1.5\n", [(0, 1.5)]),
+        ("zip;total\n007;1,5\n", [("007", "1,5")]),
+        ("note\nfine\na;b\n", [("a;b",), ("fine",)]),
+        ("id,name,,,,\n1,Ann,,,,\n", [(1, "Ann")]),
+    ],
+)
+def test_a_sparse_or_single_header_is_no_title(loader, text, rows):
+    loader.put("a.csv", text)
+    loader.document(format="csv")
+    loader.load()
+    assert loader.rows() == rows
+
+
+def test_utf16_is_read_across_pieces_that_split_its_pairs(loader):
+    text = "a" + "🦆" * 100_000
+    loader.put("a.csv", f"\ufeffv\n{text}\n{text}\n".encode("utf-16-be"))
+    loader.document(format="csv")
+    loader.load()
+    assert loader.rows() == [(text,)] * 2
 
 
 @pytest.mark.parametrize(
@@ -56,7 +94,7 @@ def test_a_title_above_the_header_is_named_and_can_be_skipped(loader):
     [
         ("z.ndjson", b'{"id":1}\n\n{"id":tru}\n', "JSON", 3),
         ("z.ndjson", b'[{"id":1}]\n', "format.type json", 1),
-        ("z.ndjson", '{"id":1}'.encode("utf-16"), "UTF-16", None),
+        ("z.ndjson", '{"id":1}'.encode("utf-16")[:-1], "broken UTF-16", None),
         ("z.ndjson.gz", gzip.compress(ndjson(numbered(0, 999)))[:-20], "cut short", None),
         ("z.json", b'[{"id":1},\n{"id":2}', "cut short", 2),
         ("z.csv", b'id,a\n1,"x\ny"\n2,x,3\n', "3 fields", 4),
@@ -132,6 +170,15 @@ def test_declared_columns_exist_and_each_value_must_fit(loader):
     assert loader.column_types() == {"id": "bigint", "total": "text", "day": "date"}
     loader.put("b.ndjson", '{"id":2}\n{"id":2.5}\n')
     loader.run().assert_failed("b.ndjson", "id", "2.5", line=2)
+
+
+@pytest.mark.parametrize("declared", [None, {"day": "date"}, {"day": "timestamp"}])
+@pytest.mark.parametrize("day", ["03/05/2024", " Tue 3/5/2024"])
+def test_day_and_month_are_never_guessed(loader, declared, day):
+    loader.sql("CREATE TABLE events (day date)")
+    loader.put("a.csv", f"day\n2024/03/05\n5 March 2024\n{day}\n")
+    loader.document(format="csv", source={"columns": declared})
+    loader.run().assert_failed("day", day.strip(), "either way round", "strptime")
 
 
 def test_parquet_types_that_cannot_join_are_named(loader):
