@@ -7,11 +7,15 @@ SPARK_ENV := $(CURDIR)/.cache/spark-env
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 JOBS ?= $(shell nproc)
 CXX_FILES = $(shell find include src tests examples -name '*.cc' -o -name '*.h')
+CONCURRENT_TESTS = 'tests/test_units.py::test_unit_tests_pass[singer]' \
+  $(addprefix tests/e2e/,test_large_input.py test_state.py test_batching.py test_batch_messages.py \
+    put/test_parts.py put/test_records.py put/test_sources.py \
+    run/test_formats.py run/test_sql.py run/test_sinks.py run/test_postgres_exactly_once.py)
 
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: build demo test test-spark lint format bench clean
+.PHONY: build demo test test-spark test-load test-asan test-tsan fuzz lint format bench clean
 
 build: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS) --target sakia target-s3 libsakia
@@ -26,6 +30,20 @@ test: build/build.ninja
 
 test-spark: build $(SPARK_ENV)/.ready
 	$(ENV)/bin/pytest tests/spark/launcher_checks.py $(ARGS)
+
+test-load: build
+	$(ENV)/bin/pytest -m load -s $(ARGS)
+
+# The examples need the installed library, and the limits are on memory that a sanitizer multiplies.
+test-asan: TESTS = --ignore tests/e2e/test_examples.py -m 'not load and not capped'
+test-tsan: TESTS = $(CONCURRENT_TESTS)
+test-asan test-tsan: test-%: build/%/build.ninja
+	$(ENV)/bin/cmake --build --preset $* -j $(JOBS)
+	SAKIA_SANITIZER=$* $(ENV)/bin/pytest -n $(JOBS) $(TESTS) $(ARGS)
+
+fuzz: build/asan/build.ninja
+	$(ENV)/bin/cmake --build --preset fuzz -j $(JOBS)
+	SAKIA_SANITIZER=asan $(ENV)/bin/python -m tests.fuzz $(ARGS)
 
 lint: build/build.ninja
 	$(ENV)/bin/clang-format --dry-run --Werror $(CXX_FILES)
@@ -48,6 +66,9 @@ clean:
 
 build/build.ninja: $(ENV)/.ready CMakePresets.json
 	$(ENV)/bin/cmake --preset release --fresh
+
+build/%/build.ninja: $(ENV)/.ready CMakePresets.json
+	$(ENV)/bin/cmake --preset $* --fresh
 
 $(ENV)/.ready: environment.yml
 $(BENCH_ENV)/.ready: bench/environment.yml

@@ -3,12 +3,21 @@
 import pytest
 
 from tests.support.azurite import Container, running_azurite
+from tests.support.build import take_sanitizer_reports
 from tests.support.minio import running_minio
 from tests.support.proxy import running_proxy
 from tests.support.stores import Bucket, Folder
 from tests.support.target import Target
 
 pytest.register_assert_rewrite("tests.support.model")
+
+
+@pytest.fixture(autouse=True)
+def no_sanitizer_report():
+    """A report counts even where the test expects a failure, or kills the program."""
+    yield
+    if reports := take_sanitizer_reports():
+        pytest.fail(reports, pytrace=False)
 
 
 @pytest.fixture(scope="session")

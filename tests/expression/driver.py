@@ -4,7 +4,7 @@ import json
 import subprocess
 from decimal import Decimal
 
-from tests.support.target import BUILD
+from tests.support.build import BUILD, SANITIZER_OPTIONS
 
 CONFIG = {"salt": "pepper", "rates": {"eur": 2}}
 
@@ -22,7 +22,7 @@ def evaluate(cases, zone="UTC0"):
     result = subprocess.run(
         [BUILD / "tests" / "expression_test"],
         input=lines.encode(),
-        env={"TZ": zone},
+        env={"TZ": zone, **SANITIZER_OPTIONS},
         stdout=subprocess.PIPE,
         timeout=120,
         check=True,

@@ -8,13 +8,12 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
+from tests.support.build import BUILD, SANITIZER_OPTIONS
 from tests.support.exact_json import dumps, loads
 from tests.support.messages import STREAM, encode, records, schema
 from tests.support.minio import AWS_ISOLATION
 
-BUILD = Path(__file__).resolve().parents[2] / "build"
 TARGET_S3 = [str(BUILD / "bin" / "target-s3")]
 SAKIA_TARGET = [str(BUILD / "bin" / "sakia"), "target"]
 
@@ -38,7 +37,8 @@ FIXED_KEYS = {
 
 def clean_environment(home):
     """Nothing of the caller's. The time zone is far from UTC, so that local time shows."""
-    return {"PATH": os.defpath, "HOME": str(home), "TZ": "FAR-13:30", **AWS_ISOLATION}
+    basics = {"PATH": os.defpath, "HOME": str(home), "TZ": "FAR-13:30"}
+    return basics | AWS_ISOLATION | SANITIZER_OPTIONS
 
 
 @dataclass(frozen=True)
