@@ -1,5 +1,6 @@
 // libFuzzer's way into the parser that `SAKIA_FUZZ` names. Any input may be refused; what is
 // accepted must be sound.
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -10,6 +11,7 @@
 
 #include <arrow/buffer.h>
 #include <arrow/record_batch.h>
+#include <arrow/type.h>
 #include <arrow/util/io_util.h>
 #include <sys/mman.h>
 #include <unistd.h>

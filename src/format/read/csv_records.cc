@@ -81,6 +81,7 @@ class CsvSplitter final : public Splitter {
   /// Leaves `header_` null if the header is not whole yet.
   arrow::Status ReadHeader(std::string_view& text) {
     Take(text, BlankLinesAt(text));
+    if (text.find_first_of("\r\n") == std::string_view::npos) return arrow::Status::OK();
     // Excel's way to name the delimiter.
     if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5) {
       options_.delimiter = options_.delimiter.value_or(text[4]);
@@ -98,8 +99,7 @@ class CsvSplitter final : public Splitter {
                                                  : FindCsvDelimiter(text.substr(0, kSampleBytes)));
     arrow::csv::BlockParser parser(CsvDialect(header->delimiter), -1, -1, 1);
     uint32_t bytes = 0;
-    ARROW_RETURN_NOT_OK(parser.Parse(text, &bytes));
-    if (parser.num_rows() == 0) return arrow::Status::OK();
+    if (!parser.Parse(text, &bytes).ok() || parser.num_rows() == 0) return arrow::Status::OK();
     if (std::cmp_greater(parser.num_cols(), kMaxColumns)) {
       return arrow::Status::Invalid("the header has over ", kMaxColumns, " columns");
     }

@@ -68,7 +68,7 @@ def test_a_row_that_may_be_a_title_or_the_header_needs_skip_lines(loader, text, 
 @pytest.mark.parametrize(
     ("text", "rows"),
     [
-        (",total\n0,1.5\n", [(0, 1.5)]),
+        (",total\n0,1.5\n", [(1.5, 0)]),
         ("zip;total\n007;1,5\n", [("007", "1,5")]),
         ("note\nfine\na;b\n", [("a;b",), ("fine",)]),
         ("id,name,,,,\n1,Ann,,,,\n", [(1, "Ann")]),

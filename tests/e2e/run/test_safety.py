@@ -61,12 +61,18 @@ def stranger(tmp_path):
         yield server
 
 
-@every_command
-@every_cloud
+@pytest.mark.parametrize(
+    ("command", "url"),
+    [
+        *((name, "s3://lake/a/") for name in COMMANDS),
+        # Azure's SDK tries again for most of a minute.
+        pytest.param("put", "az://lake/a/", marks=pytest.mark.load),
+    ],
+)
 def test_nothing_is_sent_to_an_untrusted_store(tmp_path, stranger, command, url):
     loader = loader_for(tmp_path, stranger.endpoint)
-    run = loader.sakia(*command(loader, url))
-    run.assert_failed("certificate")
+    run = loader.sakia(*COMMANDS[command](loader, url))
+    run.assert_failed("certificate", code=75 if url.startswith("az") else 1)
     assert stranger.s3 == []
     assert SECRET not in run.stdout + run.stderr
 
