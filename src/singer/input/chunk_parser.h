@@ -85,7 +85,7 @@ class ChunkParser {
 
   explicit ChunkParser(Context context) : context_(std::move(context)) {}
 
-  /// `lines` is a Chunk's text, from any line on.
+  /// `lines` is a LineChunk's text, from any line on.
   ParsedLines Parse(std::string_view lines, Instant read_time);
 
  private:

@@ -18,7 +18,7 @@ constexpr std::chrono::milliseconds kLinger(2);
 
 }  // namespace
 
-arrow::Result<std::optional<Chunk>> ChunkReader::Next() {
+arrow::Result<std::optional<LineChunk>> ChunkReader::Next() {
   using Clock = std::chrono::steady_clock;
   ByteBuffer text;
   text.Reserve(partial_line_.size() + kChunkBytes + JsonParser::kPaddingBytes + 1);
@@ -57,7 +57,7 @@ arrow::Result<size_t> ChunkReader::ReadSome(ByteBuffer& text, int timeout_millis
   return count.value_or(0);
 }
 
-Chunk ChunkReader::Cut(ByteBuffer text, size_t whole_bytes) {
+LineChunk ChunkReader::Cut(ByteBuffer text, size_t whole_bytes) {
   partial_line_.Truncate(0);
   partial_line_.Append(text.view().substr(whole_bytes));
   text.Truncate(whole_bytes);

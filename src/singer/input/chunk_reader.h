@@ -14,7 +14,7 @@
 
 namespace sakia {
 
-struct Chunk {
+struct LineChunk {
   /// Each line ends in a line feed, and the padding that JsonParser needs follows the last.
   ByteBuffer lines;
   /// Never before that of an earlier chunk.
@@ -32,7 +32,7 @@ class ChunkReader {
 
   /// Waits for at least one line, but only briefly for more. Nothing at the end, or once stopped.
   /// An error is about the line after those returned.
-  arrow::Result<std::optional<Chunk>> Next();
+  arrow::Result<std::optional<LineChunk>> Next();
 
   /// Whether the input was read to its end before any stop.
   bool reached_end() const { return reached_end_; }
@@ -40,7 +40,7 @@ class ChunkReader {
  private:
   /// Appends what arrives within the time; the count of bytes.
   arrow::Result<size_t> ReadSome(ByteBuffer& text, int timeout_millis);
-  Chunk Cut(ByteBuffer text, size_t whole_bytes);
+  LineChunk Cut(ByteBuffer text, size_t whole_bytes);
 
   ByteSource& source_;
   const std::function<bool()> should_stop_;

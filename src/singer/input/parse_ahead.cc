@@ -37,7 +37,7 @@ void ParseAhead::Work(const ChunkParser::Context& context) {
     if (!slot) return;
     Fill(*slot, Guard([&]() -> arrow::Result<std::optional<ParsedChunk>> {
       reader_done_ = true;
-      ARROW_ASSIGN_OR_RAISE(std::optional<Chunk> chunk, reader_.Next());
+      ARROW_ASSIGN_OR_RAISE(std::optional<LineChunk> chunk, reader_.Next());
       if (!chunk) return std::nullopt;
       reader_done_ = false;
       slot_bytes_ += chunk->lines.size();

@@ -15,7 +15,7 @@
 namespace sakia {
 
 struct ParsedChunk {
-  Chunk chunk;
+  LineChunk chunk;
   /// A guess: a SCHEMA in an earlier chunk may not have been in the plan table yet.
   ParsedLines parsed;
 };
