@@ -51,8 +51,12 @@ dependencies:
   - postgresql=18
   - psycopg=3
   - python-duckdb=1.5.1
+  - pyyaml=6
+  - zsh=5.9
+  - fish=4
   # Lint
   - clang-tools=22
   - clang-22
   - ruff=0.16
   - mypy=1.20
+  - types-pyyaml=6

@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB commands CONFIGURE_DEPENDS *_command*.cc)
 add_executable(sakia sakia_main.cc ${commands})
 target_compile_definitions(sakia PRIVATE SAKIA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sakia PRIVATE CLI11::CLI11 sakia_target_s3)
+target_link_libraries(sakia PRIVATE CLI11::CLI11 sakia_completion sakia_target_s3)
 
 add_executable(target-s3 target_s3_main.cc)
 target_link_libraries(target-s3 PRIVATE sakia_target_s3)

@@ -8,4 +8,7 @@ namespace sakia {
 // The command that runs leaves the process's exit status in `exit_code`.
 void AddTargetCommand(CLI::App& app, int& exit_code);
 
+// Covers the commands that `app` has when it runs.
+void AddCompletionCommand(CLI::App& app);
+
 }  // namespace sakia

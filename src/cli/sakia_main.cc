@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
 
   int exit_code = 0;
   sakia::AddTargetCommand(app, exit_code);
+  sakia::AddCompletionCommand(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -14,6 +14,7 @@
 #include "base/guard.h"
 #include "sakia/error.h"
 #include "sakia/log.h"
+#include "singer/flags.h"
 #include "singer/settings/environment.h"
 
 namespace sakia {
@@ -78,22 +79,9 @@ arrow::Result<Target::Ending> Run(const TargetDefinition& definition, ConfigSour
 int RunTargetCli(const TargetDefinition& definition, const std::string& command,
                  std::vector<std::string> arguments) {
   TuneAllocator();
-  ConfigSources sources;
-  bool about = false;
-  std::string about_format = "text";
-  std::string input_file = "-";
   CLI::App app(definition.description, command);
-  app.set_help_flag("--help", "Print this help and exit");
-  app.set_version_flag("--version", VersionText(definition), "Print the version and exit");
-  app.add_option("--config", sources.files,
-                 "A JSON file of settings, or ENV for variables and ./.env; may be repeated")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
-  app.add_option("--input", input_file, "Read messages from this file instead of stdin")
-      ->type_name("FILE");
-  app.add_flag("--about", about, "Describe the target and its settings, and exit");
-  app.add_option("--format", about_format, "The format of --about")
-      ->transform(CLI::IsMember({"text", "json", "markdown"}, CLI::ignore_case));
+  TargetFlags flags;
+  flags.AddTo(app, definition);
   app.get_formatter()->enable_footer_formatting(false);
   app.footer(std::format(
       "Examples:\n  tap-mysql --config tap.json | {0} --config target.json > state.jsonl\n"
@@ -109,8 +97,8 @@ int RunTargetCli(const TargetDefinition& definition, const std::string& command,
 
   StartLog(definition.name);
   const arrow::Result<Target::Ending> ending = Guard([&]() -> arrow::Result<Target::Ending> {
-    if (!about) return Run(definition, sources, input_file);
-    ARROW_RETURN_NOT_OK(PrintAbout(definition, about_format));
+    if (!flags.about) return Run(definition, flags.sources, flags.input_file);
+    ARROW_RETURN_NOT_OK(PrintAbout(definition, flags.about_format));
     return Target::Ending::kEndOfInput;
   });
   if (!ending.ok()) Log(LogLevel::kCritical, ending.status().message());

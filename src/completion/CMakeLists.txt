@@ -1,0 +1,1 @@
+sakia_module(completion)
