@@ -2,6 +2,8 @@
 
 ENV := $(CURDIR)/.cache/env
 BENCH_ENV := $(CURDIR)/.cache/bench-env
+PACKAGE_ENV := $(CURDIR)/.cache/package-env
+DIST := dist
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 JOBS ?= $(shell nproc)
 CXX_FILES = $(shell find include src tests examples -name '*.cc' -o -name '*.h')
@@ -9,7 +11,7 @@ CXX_FILES = $(shell find include src tests examples -name '*.cc' -o -name '*.h')
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: build demo test lint format bench clean
+.PHONY: build demo test lint format bench package test-package clean
 
 build: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS) --target sakia target-s3 libsakia
@@ -31,21 +33,30 @@ lint: build/build.ninja
 
 format: build
 	build/bin/target-s3 --about --format markdown > docs/target-settings.md
+	build/bin/target-s3 --about --format json | $(ENV)/bin/python packaging/meltano/generate.py \
+	  > packaging/meltano/target-s3.yml
 	$(ENV)/bin/clang-format -i $(CXX_FILES)
 	$(ENV)/bin/ruff format
 
 bench: build $(BENCH_ENV)/.ready
 	$(ENV)/bin/python -m bench $(ARGS)
 
+package: build $(PACKAGE_ENV)/.ready
+	PYTHONPATH=packaging $(ENV)/bin/python -m release $(DIST) $(PACK)
+
+test-package: package
+	$(ENV)/bin/pytest tests/package/install_checks.py $(ARGS)
+
 clean:
-	rm -rf build
+	rm -rf build dist
 
 build/build.ninja: $(ENV)/.ready CMakePresets.json
 	$(ENV)/bin/cmake --preset release --fresh
 
 $(ENV)/.ready: environment.yml
 $(BENCH_ENV)/.ready: bench/environment.yml
-$(ENV)/.ready $(BENCH_ENV)/.ready:
+$(PACKAGE_ENV)/.ready: packaging/environment.yml
+$(ENV)/.ready $(BENCH_ENV)/.ready $(PACKAGE_ENV)/.ready:
 	$(if $(CONDA),,$(error Install micromamba, mamba or conda first: https://mamba.readthedocs.io))
 	rm -rf $(@D)
 	$(CONDA) env create --yes --quiet --prefix $(@D) --file $<

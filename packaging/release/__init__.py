@@ -1,0 +1,1 @@
+"""Makes the tarball and the wheel from a finished build."""

@@ -1,0 +1,25 @@
+"""`make package`."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from release import archives, libraries, stage
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Pack the finished build.")
+    parser.add_argument("folder", type=Path, help="where the packages go")
+    parser.add_argument("--only", choices=["tarball", "wheel"])
+    arguments = parser.parse_args()
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="sakia-package-") as scratch:
+        prefix = Path(scratch, "prefix")
+        glibc_minor = libraries.oldest_glibc(stage.lay_out(prefix))
+        if arguments.only != "wheel":
+            print(archives.write_tarball(prefix, arguments.folder))
+        if arguments.only != "tarball":
+            print(archives.write_wheel(prefix, arguments.folder, glibc_minor))
+
+
+main()
