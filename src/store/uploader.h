@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <utility>
 
 #include "base/worker_pool.h"
 #include "sakia/store.h"
@@ -29,11 +30,12 @@ struct UploadLimits {
 /// Safe on any thread.
 class Uploader : public std::enable_shared_from_this<Uploader> {
  public:
-  Uploader(const UploadLimits& limits, const RetryPolicy& retry)
-      : limits_(limits), retry_(retry), workers_(limits.parts_in_flight) {}
+  Uploader(const UploadLimits& limits, RetryPolicy retry)
+      : limits_(limits), retry_(std::move(retry)), workers_(limits.parts_in_flight) {}
 
-  /// `url` names the object in messages.
-  std::shared_ptr<ObjectWriter> NewWriter(std::string url, std::unique_ptr<Upload> upload);
+  /// `url` names the object in messages. Its parts grow if `expected_bytes` would not fit.
+  std::shared_ptr<ObjectWriter> NewWriter(std::string url, std::unique_ptr<Upload> upload,
+                                          int64_t expected_bytes = 0);
 
  private:
   class Writer;
