@@ -1,6 +1,7 @@
 """`make package`."""
 
 import argparse
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -16,10 +17,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="sakia-package-") as scratch:
         prefix = Path(scratch, "prefix")
         glibc_minor = libraries.oldest_glibc(stage.lay_out(prefix))
+        packages = []
         if arguments.only != "wheel":
-            print(archives.write_tarball(prefix, arguments.folder))
+            packages.append(archives.write_tarball(prefix, Path(scratch)))
         if arguments.only != "tarball":
-            print(archives.write_wheel(prefix, arguments.folder, glibc_minor))
+            packages.append(archives.write_wheel(prefix, Path(scratch), glibc_minor))
+        for package in packages:  # A failure leaves no half of one.
+            print(shutil.copy(package, arguments.folder))
 
 
 main()

@@ -18,7 +18,7 @@ DEFLATE_LEVEL = 6
 def write_tarball(prefix: Path, folder: Path) -> Path:
     def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
         mode = 0o755 if member.mode & 0o100 else 0o644
-        return member.replace(uid=0, gid=0, uname="", gname="", mode=mode)
+        return member.replace(uid=0, gid=0, uname="", gname="", mode=mode, deep=False)
 
     path = folder / f"{RELEASE}-linux-{MACHINE}.tar.gz"
     with tarfile.open(path, "w:gz", compresslevel=DEFLATE_LEVEL) as archive:

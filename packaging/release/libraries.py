@@ -16,7 +16,6 @@ GLIBC = re.compile(r"(lib(c|dl|m|pthread|resolv|rt|util)|ld-linux[-\w]*)\.so\.\d
 
 # conda writes the environment's path into libraries. These files have a usual place to point to.
 SYSTEM_PATHS = {
-    b"/ssl/cacert.pem": b"/etc/ssl/certs/ca-certificates.crt",  # curl
     b"/ssl/certs": b"/etc/ssl/certs",  # OpenSSL, for libpq: Debian, SUSE and Arch
     b"/ssl/cert.pem": b"/etc/pki/tls/cert.pem",  # the same for Red Hat and Amazon Linux
     b"/etc": b"/etc",  # libpq's pg_service.conf

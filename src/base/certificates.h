@@ -5,9 +5,8 @@
 
 namespace sakia {
 
-/// The file that SSL_CERT_FILE names, else the Linux distribution's. Empty if there is none, which
-/// leaves the choice to curl. Every TLS client needs it: curl knows only where its builder kept
-/// them.
+/// The file that SSL_CERT_FILE names, else the Linux distribution's. It may not exist.
+/// Every curl client must be given it, since curl knows only where its builder kept them.
 std::string SystemCaFile();
 
 }  // namespace sakia

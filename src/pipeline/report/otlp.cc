@@ -5,6 +5,7 @@
 
 #include <curl/curl.h>
 
+#include "base/certificates.h"
 #include "pipeline/report/json_line.h"
 #include "pipeline/report/summary.h"
 
@@ -68,6 +69,7 @@ arrow::Status PushMetrics(std::string endpoint, const std::string& pipeline,
                                                                  curl_easy_cleanup);
   curl_easy_setopt(curl.get(), CURLOPT_URL, endpoint.c_str());
   curl_easy_setopt(curl.get(), CURLOPT_PROTOCOLS_STR, "http,https");
+  curl_easy_setopt(curl.get(), CURLOPT_CAINFO, SystemCaFile().c_str());
   curl_easy_setopt(curl.get(), CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(curl.get(), CURLOPT_POSTFIELDS, body.c_str());
   curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, Discard);

@@ -2,9 +2,12 @@
 
 #include <format>
 
+#include <azure/core/http/curl_transport.hpp>
 #include <azure/identity/default_azure_credential.hpp>
 #include <azure/storage/common/storage_exception.hpp>
+#include <curl/curl.h>
 
+#include "base/certificates.h"
 #include "sakia/error.h"
 #include "store/environment.h"
 #include "store/location.h"
@@ -15,8 +18,17 @@ namespace {
 
 using Client = blobs::BlobContainerClient;
 
+template <typename Options>
+Options TrustingThisMachine() {
+  Azure::Core::Http::CurlTransportOptions curl;
+  curl.CAInfo = SystemCaFile();
+  Options options;
+  options.Transport.Transport = std::make_shared<Azure::Core::Http::CurlTransport>(curl);
+  return options;
+}
+
 blobs::BlobClientOptions ClientOptions() {
-  blobs::BlobClientOptions options;
+  auto options = TrustingThisMachine<blobs::BlobClientOptions>();
   options.Retry.MaxRetries = 0;
   // It has all that is used here; emulators and new regions lag behind the SDK's own.
   options.ApiVersion = "2023-11-03";
@@ -76,7 +88,9 @@ arrow::Result<Client> SignIn(const Location& place, const AzureOptions& options)
   const std::string sas =
       FirstSet({GetEnv("AZURE_STORAGE_SAS_TOKEN"), GetEnv("AZURE_STORAGE_SAS_KEY")});
   if (!sas.empty()) return Client(url + (sas.starts_with('?') ? "" : "?") + sas, ClientOptions());
-  return Client(url, std::make_shared<Azure::Identity::DefaultAzureCredential>(), ClientOptions());
+  const auto identity = std::make_shared<Azure::Identity::DefaultAzureCredential>(
+      TrustingThisMachine<Azure::Core::Credentials::TokenCredentialOptions>());
+  return Client(url, identity, ClientOptions());
 }
 
 arrow::Status StatusOf(const Azure::Core::RequestFailedException& error,
@@ -99,6 +113,17 @@ arrow::Status StatusOf(const Azure::Core::RequestFailedException& error,
   return arrow::Status::IOError(cause);
 }
 
+/// The SDK passes on curl's words, but not its code.
+arrow::Status ConnectionError(const std::string& message) {
+  for (const CURLcode code : {CURLE_PEER_FAILED_VERIFICATION, CURLE_SSL_CACERT_BADFILE}) {
+    if (message.find(curl_easy_strerror(code)) == std::string::npos) continue;
+    return arrow::Status::IOError(
+        "cannot verify the certificate of Azure; name its authority's file in SSL_CERT_FILE (",
+        QuoteServer(message), ")");
+  }
+  return Error(ErrorKind::kTemporary, "no reply from Azure (", QuoteServer(message), ")");
+}
+
 }  // namespace
 
 arrow::Result<std::shared_ptr<const Container>> Container::Open(const Location& place,
@@ -116,7 +141,7 @@ arrow::Status Container::Call(const std::function<void()>& request) const {
     request();
     return arrow::Status::OK();
   } catch (const Azure::Core::Http::TransportException& error) {
-    return Error(ErrorKind::kTemporary, "no reply from Azure (", QuoteServer(error.what()), ")");
+    return ConnectionError(error.what());
   } catch (const Azure::Core::RequestFailedException& error) {
     return StatusOf(error, name);
   } catch (const Azure::Core::Credentials::AuthenticationException& error) {

@@ -3,6 +3,8 @@
 #include <curl/curl.h>
 #include <openssl/ssl.h>
 
+#include "base/certificates.h"
+
 namespace sakia::s3 {
 
 void Authorities::UseIn(void* curl) {
@@ -20,16 +22,9 @@ void Authorities::UseIn(void* curl) {
 
 X509_STORE* Authorities::Load() {
   std::call_once(loaded_, [this] {
-    const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> defaults(curl_easy_init(),
-                                                                       curl_easy_cleanup);
-    const char* file = file_.c_str();
-    const char* folder = nullptr;
-    if (file_.empty()) {
-      curl_easy_getinfo(defaults.get(), CURLINFO_CAINFO, &file);
-      curl_easy_getinfo(defaults.get(), CURLINFO_CAPATH, &folder);
-    }
+    const std::string file = file_.empty() ? SystemCaFile() : file_;
     const std::shared_ptr<X509_STORE> store(X509_STORE_new(), X509_STORE_free);
-    if (!store || X509_STORE_load_locations(store.get(), file, folder) != 1) return;
+    if (!store || X509_STORE_load_file(store.get(), file.c_str()) != 1) return;
     // As curl does: an intermediate authority in the file is trusted without its root.
     X509_STORE_set_flags(store.get(), X509_V_FLAG_PARTIAL_CHAIN);
     store_ = store;

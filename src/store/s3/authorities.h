@@ -14,7 +14,7 @@ namespace sakia::s3 {
 /// them once per connection.
 class Authorities {
  public:
-  /// An empty `file` means curl's default file and folder.
+  /// An empty `file` means the machine's own.
   explicit Authorities(std::string file) : file_(std::move(file)) {}
 
   /// `curl` is an easy handle that this outlives.

@@ -70,7 +70,7 @@ std::string EncodeFields(const Fields& fields);
 /// Opens a connection only when all others are busy. Safe on any thread.
 class HttpClient {
  public:
-  /// An empty `ca_file` leaves the certificate authorities to curl.
+  /// An empty `ca_file` means the machine's certificate authorities.
   explicit HttpClient(std::string ca_file) : authorities_(std::move(ca_file)) {}
 
   /// Fails only if no whole reply came: with `ErrorKind::kTemporary` if another attempt may work.

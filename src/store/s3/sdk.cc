@@ -6,6 +6,8 @@
 #include <aws/core/Aws.h>
 #include <aws/core/Globals.h>
 
+#include "store/s3/sdk_http.h"
+
 namespace sakia::s3 {
 
 // The SDK is never shut down: that would only slow the exit, and break a store that outlives main.
@@ -16,6 +18,7 @@ void StartSdk() {
     // The defaults start threads and parse every system certificate. Requests go through curl.
     options.ioOptions.clientBootstrap_create_fn = [] { return nullptr; };
     options.ioOptions.tlsConnectionOptions_create_fn = [] { return nullptr; };
+    options.httpOptions.httpClientFactory_create_fn = MakeSdkHttpFactory;
     Aws::InitAPI(options);
   });
 }

@@ -136,17 +136,34 @@ def test_target_assumes_a_role_and_passes_on_its_store_settings(s3_target, bucke
     s3_target.run([], storage_class="FROZEN").assert_refused("storage_class")
 
 
-def test_only_a_trusted_certificate_for_the_host_is_accepted(tmp_path):
+@pytest.fixture
+def tls(tmp_path):
+    """For a server whose authority is in ca.pem."""
     command = "openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out ca.pem -subj /CN=test"
     command += " -addext subjectAltName=IP:127.0.0.1"
     subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(tmp_path / "ca.pem", tmp_path / "key.pem")
+    return tls
+
+
+def test_azure_refuses_an_untrusted_certificate_at_once(tmp_path, tls):
+    with running_fake_aws(tls) as server:
+        account = {"ACCOUNT": "test", "KEY": "a2V5", "ENDPOINT": server.endpoint}
+        put = Put(tmp_path, {f"AZURE_STORAGE_{name}": text for name, text in account.items()})
+        server.intercept = lambda request: error(403, "AuthenticationFailed")
+        put(put.file("a"), "az://lake").assert_failed("cannot verify", "SSL_CERT_FILE")
+        put.environment["SSL_CERT_FILE"] = "ca.pem"
+        put("a", "az://lake").assert_failed("access is denied")
+
+
+@pytest.mark.parametrize("variable", ["AWS_CA_BUNDLE", "SSL_CERT_FILE"])
+def test_only_a_trusted_certificate_for_the_host_is_accepted(tmp_path, tls, variable):
     with running_fake_aws(tls) as aws:
         put = Put(tmp_path, Minio(aws.endpoint, "key-id", "secret").environment())
         files = [put.file(name) for name in "abc"]
         put(*files, "s3://lake").assert_failed("cannot verify the certificate")
-        put.environment["AWS_CA_BUNDLE"] = "ca.pem"
+        put.environment[variable] = "ca.pem"
         other_name = f"https://localhost:{aws.server_port}"
         put("a", "s3://lake", "--endpoint-url", other_name).assert_failed("cannot verify")
         assert aws.s3 == []
