@@ -48,8 +48,10 @@ struct Commands {
                                            "A pipeline document, or a Gojjam project's folder");
     const std::string group = "For a Gojjam project";
     command.add_option("--sources", options.sources_file, "Instead of gojjam_ingest_sources.yml")
+        ->type_name("FILE")
         ->group(group);
     command.add_option("--sinks", options.sinks_file, "Instead of gojjam_ingest_sinks.yml")
+        ->type_name("FILE")
         ->group(group);
     command.add_flag("--ingest", options.ingest_only, "Leave out the project's transform step")
         ->group(group);

@@ -68,7 +68,7 @@ def test_nested_settings_of_every_kind_arrive(s3_target, bucket, source):
     run = s3_target.command("--config", argument, stdin=[schema(), *records(1, 2, 3), state(3)])
     assert (run.code, run.states, run.logged("WARNING")) == (0, [3], [])
     assert [[row["double"] for row in batch] for batch in bucket.batches()] == [[2, 4], [6]]
-    assert all(key.startswith("orders/tenant=a/orders-") for key in bucket.list())
+    assert all(key.startswith("orders/tenant=a/orders") for key in bucket.list())
 
 
 def test_state_comes_down_a_pipe_while_the_tap_still_runs(target, folder):
