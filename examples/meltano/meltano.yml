@@ -1,5 +1,4 @@
 # Copy the wheel into wheels/ here, then: meltano install && meltano run tap-orders target-s3
-version: 1
 default_environment: dev
 send_anonymous_usage_stats: false
 

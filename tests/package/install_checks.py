@@ -145,7 +145,7 @@ def test_stream_maps_use_the_machine_s_time_zone(machine):
 
 def test_sql_knows_time_zones_where_the_machine_has_none(machine):
     del machine.files["/usr/share/zoneinfo"]
-    query = "SELECT TIMESTAMPTZ '2027-07-01 12:00Z' AT TIME ZONE 'Europe/Oslo' AS t FROM input"
+    query = "SELECT TIMESTAMPTZ '2027-07-01 12:00:00Z' AT TIME ZONE 'Europe/Oslo' AS t FROM input"
     write_pipeline(machine, query, {"type": "duckdb", "path": "w.duckdb", "target": "t"})
     machine.succeed("sakia", "run", "pipeline.yaml")
     assert ask_duckdb(machine.home / "w.duckdb", "FROM t") == [(datetime(2027, 7, 1, 14),)]

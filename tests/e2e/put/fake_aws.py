@@ -107,4 +107,4 @@ class _Handler(BaseHTTPRequestHandler):
         if self.command != "HEAD":
             self.wfile.write(text.encode())
 
-    do_DELETE = do_HEAD = do_POST = do_PUT = _serve
+    do_DELETE = do_GET = do_HEAD = do_POST = do_PUT = _serve
