@@ -1,4 +1,6 @@
 # Copy the wheel into wheels/ here, then: meltano install && meltano run tap-orders target-s3
+# Before you set a key, add the full definition, which marks the secrets:
+#   meltano add --from-ref ../../packaging/meltano/target-s3.yml target-s3
 default_environment: dev
 send_anonymous_usage_stats: false
 
@@ -11,6 +13,7 @@ plugins:
   loaders:
     - name: target-s3
       namespace: target_s3
+      variant: sakia
       pip_url: --no-index --find-links ${MELTANO_PROJECT_ROOT}/wheels sakia
       executable: target-s3
       config:

@@ -6,6 +6,7 @@ The git URL builds the last commit from nothing, so `make test` leaves this file
 
 import json
 import os
+import re
 import shutil
 import ssl
 import subprocess
@@ -214,10 +215,12 @@ def test_each_library_has_its_licence(machine):
     assert all(any((licences / name).iterdir()) for name in listed)
 
 
-def test_no_file_names_the_machine_that_built_it(machine):
+def test_nothing_is_looked_for_on_the_machine_that_built_it(machine):
     files = [*machine.prefix.glob("libexec/sakia/*"), machine.prefix / "bin" / "sakia"]
     assert len(files) > 1
-    assert [file.name for file in files if b"/.cache/env" in file.read_bytes()] == []
+    # A header's name is only the text of an assertion, and ccache may bring another checkout's.
+    opened = re.compile(rb"/\.cache/env(?!/include/)")
+    assert [file.name for file in files if opened.search(file.read_bytes())] == []
 
 
 def test_wheel_uninstalls_whole(tmp_path):
