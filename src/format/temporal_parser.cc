@@ -62,17 +62,17 @@ class TemporalReader {
 
   bool ReadYearLast() {
     if (int weekday = 0; TakeName(kWeekdays, weekday) && !TakeGap()) return false;
-    if (TakeName(kMonths, value_.month)) {
-      if (!TakeGap() || !TakeOneOrTwoDigits(value_.day) || !TakeGap()) return false;
-    } else if (!TakeOneOrTwoDigits(value_.day)) {
-      return false;
-    } else if (Take('/')) {
-      value_.month = value_.day;
-      if (!TakeOneOrTwoDigits(value_.day) || !Take('/')) return false;
-    } else if (!TakeGap() || !TakeName(kMonths, value_.month) || !TakeGap()) {
-      return false;
-    }
-    return TakeDigits<4>(value_.year);
+    return ReadDayAndMonth() && TakeDigits<4>(value_.year);
+  }
+
+  /// `March 5, `, `03/05/` or `5 March `.
+  bool ReadDayAndMonth() {
+    if (TakeName(kMonths, value_.month))
+      return TakeGap() && TakeOneOrTwoDigits(value_.day) && TakeGap();
+    if (!TakeOneOrTwoDigits(value_.day)) return false;
+    if (!Take('/')) return TakeGap() && TakeName(kMonths, value_.month) && TakeGap();
+    value_.month = value_.day;
+    return TakeOneOrTwoDigits(value_.day) && Take('/');
   }
 
   bool ReadClock() {
@@ -89,7 +89,7 @@ class TemporalReader {
     size_t count = 0;
     bool all_zero = true;
     for (; count < rest_.size() && IsDigit(rest_[count]); ++count) all_zero &= rest_[count] == '0';
-    if (!all_zero) value_.fraction = {rest_.data(), count};
+    if (!all_zero) value_.fraction = rest_.substr(0, count);
     rest_.remove_prefix(count);
     return count > 0;
   }

@@ -36,7 +36,7 @@ std::string DateText(const Value& value, size_t length) {
   std::string text = "0000-00-00-00";
   const auto put = [&](size_t end, int64_t number) {
     for (size_t at = end; at > 0 && number > 0; number /= 10)
-      text[--at] += static_cast<char>(number % 10);
+      text[--at] = "0123456789"[number % 10];
   };
   put(4, static_cast<int>(date.year()));
   put(7, static_cast<unsigned>(date.month()));

@@ -47,7 +47,10 @@ class Pages final : public parquet::PageWriter {
   bool has_compressor() override { return output_.compressor || pages_->has_compressor(); }
 
   void Compress(const arrow::Buffer& page, arrow::ResizableBuffer* result) override {
-    if (!output_.compressor) return pages_->Compress(page, result);
+    if (!output_.compressor) {
+      pages_->Compress(page, result);
+      return;
+    }
     ByteBuffer& bytes = output_.compressed;
     bytes.Truncate(0);
     PARQUET_THROW_NOT_OK(output_.compressor->Compress(std::string_view(page), true, bytes));

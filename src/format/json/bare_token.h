@@ -51,7 +51,8 @@ namespace sakia {
   }
   if (at != end) [[unlikely]] {
     if (*at != 'e' && *at != 'E') return JsonKind::kString;
-    if (*++at == '+' || *at == '-') ++at;
+    ++at;
+    if (*at == '+' || *at == '-') ++at;
     return ReadDigits(at, units) > 0 && at == end ? JsonKind::kReal : JsonKind::kString;
   }
   // Units have no negative zero.

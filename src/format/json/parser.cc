@@ -35,7 +35,10 @@ bool IsSpace(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
 /// Spells `value` again with no white space and each key once.
 void AppendWithoutRepeats(const JsonValue& value, ByteBuffer& out) {
   const bool is_object = value.is(JsonKind::kObject);
-  if (!is_object && !value.is(JsonKind::kArray)) return out.Append(value.raw());
+  if (!is_object && !value.is(JsonKind::kArray)) {
+    out.Append(value.raw());
+    return;
+  }
   std::vector<const JsonValue*> kept;
   std::unordered_map<std::string_view, size_t> place_of;
   for (const JsonValue& child : value) {
@@ -99,7 +102,7 @@ class JsonParser::Impl {
     count_ = 0;
     repeated_key_ = false;
     text_end_ = text.data() + text.size();
-    FindBackslashFrom(text.data());
+    FindBackslashFrom(text_end_ - text.size());
     decoded_.Truncate(0);
     decoded_.Reserve(text.size() + kPaddingBytes);
 

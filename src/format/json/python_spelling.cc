@@ -63,7 +63,10 @@ void AppendString(std::string_view raw, ByteBuffer& out) {
 
 void AppendReal(std::string_view raw, ByteBuffer& out) {
   const size_t exponent_at = std::min(raw.find_first_of("eE"), raw.size());
-  if (exponent_at == raw.size() && raw.find("0.000000") > 1) return out.Append(raw);
+  if (exponent_at == raw.size() && raw.find("0.000000") > 1) {
+    out.Append(raw);
+    return;
+  }
 
   if (raw.starts_with('-')) out.Append('-');
   std::string digits(raw.substr(0, exponent_at));
@@ -86,10 +89,17 @@ void AppendReal(std::string_view raw, ByteBuffer& out) {
 
 void AppendPythonJson(const JsonValue& value, ByteBuffer& out) {
   const bool is_object = value.is(JsonKind::kObject);
-  if (value.is(JsonKind::kString)) return AppendString(value.raw(), out);
-  if (value.is(JsonKind::kReal)) return AppendReal(value.raw(), out);
+  if (value.is(JsonKind::kString)) {
+    AppendString(value.raw(), out);
+    return;
+  }
+  if (value.is(JsonKind::kReal)) {
+    AppendReal(value.raw(), out);
+    return;
+  }
   if (!is_object && !value.is(JsonKind::kArray)) {
-    return out.Append(value.raw() == "-0" ? "0" : value.raw());
+    out.Append(value.raw() == "-0" ? "0" : value.raw());
+    return;
   }
   out.Append(is_object ? '{' : '[');
   for (const JsonValue& child : value) {

@@ -8,9 +8,11 @@ void AppendCompactJson(const JsonValue& value, ByteBuffer& out, NonFinite non_fi
   const bool is_object = value.is(JsonKind::kObject);
   if (!is_object && !value.is(JsonKind::kArray)) {
     if (value.is(JsonKind::kNonFinite) && non_finite == NonFinite::kAsString) {
-      return out.Append(QuoteJson(value.raw()));
+      out.Append(QuoteJson(value.raw()));
+      return;
     }
-    return out.Append(value.raw());
+    out.Append(value.raw());
+    return;
   }
   out.Append(is_object ? '{' : '[');
   for (const JsonValue& child : value) {

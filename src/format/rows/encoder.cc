@@ -19,7 +19,8 @@ std::unique_ptr<RowEncoder> RowEncoder::Make(const Column& layout, const RowOpti
 
 bool RowEncoder::CheckFinite(const JsonValue& value, RowNotes& notes) {
   const JsonValue* found = FindNonFinite(value);
-  return !found || notes.Fail(*found, "only a floating-point column of Parquet can hold it");
+  return found == nullptr ||
+         notes.Fail(*found, "only a floating-point column of Parquet can hold it");
 }
 
 bool RowEncoder::AcceptBadDate(const JsonValue& value, RowNotes& notes) const {

@@ -57,7 +57,7 @@ class JsonRowEncoder final : public TextRowEncoder {
       const uint32_t number = layout_.member_index.Find(member.key());
       const Column* column = number == KeyIndex::kAbsent ? nullptr : &layout_.children[number];
       if (!column) notes.undeclared.push_back(&member);
-      const bool is_date = column && column->temporal && !member.is(JsonKind::kNull);
+      const bool is_date = column != nullptr && column->temporal && !member.is(JsonKind::kNull);
       const bool changes = is_date || member.edited || respell;
       if (!run || changes) {
         out.Append({run, run_end});
@@ -107,7 +107,10 @@ void AppendQuotedField(std::string_view text, ByteBuffer& out) {
 /// `may_hold_escapes` is false for text known to have no quote and no line break.
 void AppendField(std::string_view text, bool may_hold_escapes, ByteBuffer& out) {
   const auto holds = [text](char letter) { return text.find(letter) != std::string_view::npos; };
-  if (may_hold_escapes && holds('"')) return AppendQuotedField(text, out);
+  if (may_hold_escapes && holds('"')) {
+    AppendQuotedField(text, out);
+    return;
+  }
   const bool quoted =
       text.empty() || holds(',') || (may_hold_escapes && (holds('\n') || holds('\r')));
   if (quoted) out.Append('"');

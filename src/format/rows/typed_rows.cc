@@ -44,7 +44,7 @@ class TypedRowEncoder final : public RowEncoder {
                     RowNotes& notes) const {
     for (const JsonValue& member : object) {
       const uint32_t number = column.member_index.Find(member.key());
-      if (number == KeyIndex::kAbsent) [[unlikely]] {
+      if (number == KeyIndex::kAbsent) {
         NoteUndeclared(&column == &layout_, member, notes);
       } else if (StoreTagged(number, column.children[number], member, out, notes) ==
                  Stored::kFault) {
@@ -54,7 +54,8 @@ class TypedRowEncoder final : public RowEncoder {
     return true;
   }
 
-  void NoteUndeclared(bool top_level, const JsonValue& member, RowNotes& notes) const {
+  [[gnu::cold]] void NoteUndeclared(bool top_level, const JsonValue& member,
+                                    RowNotes& notes) const {
     if (top_level) notes.undeclared.push_back(&member);
     if (!member.is(JsonKind::kNull) && !(top_level && options_.carry_undeclared)) {
       notes.losses.push_back({&member, kUndeclared});

@@ -1,21 +1,18 @@
 #include "singer/input/batch_file.h"
 
-#include <algorithm>
 #include <utility>
 
-#include <arrow/array/array_nested.h>
 #include <arrow/record_batch.h>
 
+#include "format/files/batch_rows.h"
 #include "format/read/parquet_file.h"
 #include "format/read/text_stream.h"
-#include "format/values/spelling.h"
 #include "sakia/error.h"
 
 namespace sakia {
 namespace {
 
 constexpr int64_t kBytesAhead = int64_t{8} << 20;
-constexpr size_t kPieceBytes = size_t{256} << 10;
 
 class OneObject final : public Inputs {
  public:
@@ -78,35 +75,26 @@ class ParquetLines final : public FileLines {
   arrow::Status Open() override {
     ARROW_ASSIGN_OR_RAISE(parquet_, ParquetFile::Open(file_, 0));
     const auto schema = std::make_shared<arrow::Schema>(parquet_->schema());
-    auto source = values::Source::Make(arrow::Field("", arrow::struct_(schema->fields())));
-    ARROW_RETURN_NOT_OK(InContext(file_.Name(0), source.status()));
-    source_ = *std::move(source);
-    return parquet_->Select(schema);
+    ARROW_RETURN_NOT_OK(parquet_->Select(schema));
+    auto next = [this] {
+      return parquet_->Next().Map([](const Piece& read) { return read.batch; });
+    };
+    ARROW_ASSIGN_OR_RAISE(batches_, arrow::RecordBatchReader::MakeFromIterator(
+                                        arrow::MakeFunctionIterator(next), schema));
+    return InContext(file_.Name(0), MakeBatchRows(*batches_, RowForm::kJsonLines).Value(&rows_));
   }
 
  protected:
   arrow::Result<std::string_view> NextPiece() override {
-    text_.Truncate(0);
-    while (!rows_ || next_row_ == rows_->length()) {
-      ARROW_ASSIGN_OR_RAISE(const Piece piece, parquet_->Next());
-      if (!piece.batch) return text_.view();
-      ARROW_ASSIGN_OR_RAISE(rows_, piece.batch->ToStructArray());
-      source_.Bind(*rows_->data());
-      next_row_ = 0;
-    }
-    while (next_row_ < rows_->length() && text_.size() < kPieceBytes) {
-      values::AppendJson(source_, source_.Locate(next_row_++), text_);
-      text_.Append('\n');
-    }
-    return text_.view();
+    ARROW_ASSIGN_OR_RAISE(text_, rows_->NextText());
+    return text_ ? std::string_view(*text_) : std::string_view();
   }
 
  private:
   std::unique_ptr<ParquetFile> parquet_;
-  values::Source source_;
-  std::shared_ptr<arrow::StructArray> rows_;
-  int64_t next_row_ = 0;
-  ByteBuffer text_;
+  std::shared_ptr<arrow::RecordBatchReader> batches_;
+  std::unique_ptr<Rows> rows_;
+  std::shared_ptr<arrow::Buffer> text_;
 };
 
 }  // namespace

@@ -109,7 +109,8 @@ class ChunkParser::Pass {
 
   bool ReadSchema(const JsonValue& message) {
     const InputPlan* input = FindPlan();
-    return (input && input->declaration->SameAs(message)) || Stop(ParsedLines::NewSchema{});
+    return (input != nullptr && input->declaration->SameAs(message)) ||
+           Stop(ParsedLines::NewSchema{});
   }
 
   bool ReadActivateVersion(const JsonValue& message) {
@@ -149,7 +150,7 @@ class ChunkParser::Pass {
     const size_t rows_before = out_.rows.size();
     const size_t rejects_before = out_.reject_tails.size();
     const arrow::Status encoded = plan.Encode(message, record, metadata_, scratch, out_.rows);
-    if (!encoded.ok()) [[unlikely]] {
+    if (!encoded.ok()) {
       out_.rows.Truncate(rows_before);
       if (!SetAside(plan, encoded)) return false;
     } else if (!scratch.record) {
@@ -187,7 +188,8 @@ class ChunkParser::Pass {
 
   bool ReadUndeclared(const InputPlan::Output& output, const JsonValue& member) {
     const Flattener* flattener = output.plan->stream().flattener.get();
-    if (flattener && member.is(JsonKind::kNull) && flattener->IsLifted(member.key())) return true;
+    if (flattener != nullptr && member.is(JsonKind::kNull) && flattener->IsLifted(member.key()))
+      return true;
     KeyIndex& reported = reported_undeclared_[output.outlet];
     if (const size_t before = reported.size(); reported.Add(member.key()) == before) {
       out_.events.emplace_back(

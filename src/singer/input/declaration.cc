@@ -51,7 +51,7 @@ arrow::Result<std::shared_ptr<const Declaration>> Declaration::Read(std::string_
 bool Declaration::SameAs(const JsonValue& other_message) const {
   const JsonValue* other_schema = other_message.Find("schema");
   const auto other_keys = KeyPropertiesOf(other_message);
-  return other_schema && other_keys.ok() && *other_keys == shape.key_properties &&
+  return other_schema != nullptr && other_keys.ok() && *other_keys == shape.key_properties &&
          JsonEquals(*other_schema, *shape.schema);
 }
 

@@ -72,7 +72,7 @@ void Metadata::AddTo(JsonEditor& record, const JsonValue& message) const {
   record.Set(names.extracted_at, *(extracted_at ? extracted_at : &null));
   record.Set(names.received_at, time());
   record.Set(names.batched_at, time());
-  if (!record.object().Find(names.deleted_at.key())) record.Set(names.deleted_at, null);
+  if (record.object().Find(names.deleted_at.key()) == nullptr) record.Set(names.deleted_at, null);
   record.Set(names.sequence, JsonValue::Scalar(JsonKind::kInteger, read_millis_));
   record.Set(names.table_version, *(version ? version : &null));
   record.Set(names.sync_started_at, JsonValue::Scalar(JsonKind::kInteger, run_start_millis_));

@@ -156,7 +156,7 @@ arrow::Status StreamPlan::Prepare(RecordScratch& scratch) const {
     ARROW_RETURN_NOT_OK(parts_.preprocessor(editor));
   }
   for (const MemberName& key : parts_.keys) {
-    if (scratch.record->Find(key.key())) continue;
+    if (scratch.record->Find(key.key()) != nullptr) continue;
     return Invalid(scratch, key.key().name, "is a key property, but the record lacks it",
                    ErrorKind::kMissingKeyProperty);
   }

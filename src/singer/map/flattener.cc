@@ -65,7 +65,7 @@ class Flattener::SchemaWalk {
     if ((kinds & kNestedKinds) == 0) return Declare(node, CompactJson(schema));
 
     const JsonValue* members = schema.Find("properties", JsonKind::kObject);
-    if ((kinds & SetOf(JsonKind::kObject)) != 0 && members && members->size > 0 &&
+    if ((kinds & SetOf(JsonKind::kObject)) != 0 && members != nullptr && members->size > 0 &&
         std::ssize(path_) <= flattener_.options_.max_depth &&
         std::ranges::count(enclosing_, &schema) == 0) {
       node.treatment = Treatment::kLift;
@@ -108,7 +108,7 @@ class Flattener::RecordWalk {
     scratch_.flat.StartEmpty(record);
     AddMembers(record, &flattener_.root_, nullptr);
     if (!names_may_clash_) return nullptr;
-    std::pmr::unordered_set<std::string_view> names(2 * scratch_.flat.object().size,
+    std::pmr::unordered_set<std::string_view> names(size_t{2} * scratch_.flat.object().size,
                                                     &scratch_.arena.memory());
     for (const JsonValue& member : scratch_.flat.object()) {
       if (!names.insert(member.key().name).second) return &member;
@@ -136,7 +136,10 @@ class Flattener::RecordWalk {
   void Add(const Path& path, const Node& node) {
     if (node.treatment == Treatment::kHide) return;
     if (node.treatment == Treatment::kLift) {
-      if (path.member.is(JsonKind::kObject)) return AddMembers(path.member, &node, &path);
+      if (path.member.is(JsonKind::kObject)) {
+        AddMembers(path.member, &node, &path);
+        return;
+      }
       if (path.member.is(JsonKind::kNull) && !keep_null_objects_) return;
       names_may_clash_ |= path.parent != nullptr;
     }
@@ -152,7 +155,8 @@ class Flattener::RecordWalk {
     if (flattener_.hidden_.Find(name.key) != KeyIndex::kAbsent) return;
     names_may_clash_ = true;
     if (path.member.is(JsonKind::kObject) && path.depth <= flattener_.options_.max_depth) {
-      return AddMembers(path.member, nullptr, &path);
+      AddMembers(path.member, nullptr, &path);
+      return;
     }
     Append(path, name, /*nested_as_json=*/true);
   }

@@ -168,7 +168,7 @@ void RecordMap::Rebuild(const JsonValue& original, const std::vector<MemberName>
   if (drops_others_) {
     for (const MemberName& key : keys) {
       const JsonValue* member = original.Find(key.key());
-      if (member && !editor.object().Find(key.key())) carry_over(*member);
+      if (member != nullptr && editor.object().Find(key.key()) == nullptr) carry_over(*member);
     }
   } else {
     for (const JsonValue& member : original) carry_over(member);

@@ -32,7 +32,7 @@ void ReadBounds(const JsonValue& schema, std::string_view inclusive, std::string
                 int side, Rule& rule) {
   if (const JsonValue* limit = FindNumber(schema, inclusive)) {
     const JsonValue* flag = schema.Find(exclusive);
-    rule.bounds.push_back({limit, side, flag && flag->is_true()});
+    rule.bounds.push_back({limit, side, flag != nullptr && flag->is_true()});
   }
   if (const JsonValue* limit = FindNumber(schema, exclusive)) {
     rule.bounds.push_back({limit, side, true});
@@ -156,7 +156,8 @@ class Compiler {
       rule.then = RuleFor(schema.Find("then"));
       rule.otherwise = RuleFor(schema.Find("else"));
     }
-    rule.looks_at_any_kind = rule.constant || rule.choices || !RulesInPlace(rule).empty();
+    rule.looks_at_any_kind =
+        rule.constant != nullptr || rule.choices != nullptr || !RulesInPlace(rule).empty();
   }
 
   void ReadArrayKeywords(const JsonValue& schema, Rule& rule) {
@@ -167,7 +168,7 @@ class Compiler {
         RuleFor(items && items->is(JsonKind::kArray) ? schema.Find("additionalItems") : items);
     rule.contains = RuleFor(schema.Find("contains"));
     const JsonValue* unique = schema.Find("uniqueItems");
-    rule.unique_items = unique && unique->is_true();
+    rule.unique_items = unique != nullptr && unique->is_true();
   }
 
   void ReadMembers(const JsonValue& schema, Rule& rule) {

@@ -67,7 +67,8 @@ class Checker {
  private:
   /// A null rule is an absent keyword.
   bool Passes(const Rule* rule, const JsonValue& value) {
-    return !rule || (rule->settled_kinds & SetOf(value.kind)) != 0 || Examine(*rule, value);
+    return rule == nullptr || (rule->settled_kinds & SetOf(value.kind)) != 0 ||
+           Examine(*rule, value);
   }
 
   bool Tries(const Rule* rule, const JsonValue& value) {
@@ -122,7 +123,7 @@ class Checker {
     if (rule.constant && !equals(*rule.constant)) {
       return Fail(value, [&] { return "must be " + Excerpt(*rule.constant); });
     }
-    return !rule.choices || AnyChild(*rule.choices, equals) ||
+    return rule.choices == nullptr || AnyChild(*rule.choices, equals) ||
            Fail(value, [&] { return "must be one of " + Excerpt(*rule.choices); });
   }
 
@@ -140,7 +141,8 @@ class Checker {
     if (rule.forbidden && tries(rule.forbidden)) {
       return Fail(value, [] { return "matches the schema under 'not'"; });
     }
-    return !rule.condition || Passes(tries(rule.condition) ? rule.then : rule.otherwise, value);
+    return rule.condition == nullptr ||
+           Passes(tries(rule.condition) ? rule.then : rule.otherwise, value);
   }
 
   /// Where only one branch is for this kind of value, its own complaint says more.
@@ -165,7 +167,7 @@ class Checker {
                            bound.exclusive ? "" : "=", bound.limit->raw());
       });
     }
-    return !rule.step || (finite && IsMultipleOf(value, *rule.step)) ||
+    return rule.step == nullptr || (finite && IsMultipleOf(value, *rule.step)) ||
            Fail(value, [&] { return std::format("is not a multiple of {}", rule.step->raw()); });
   }
 
@@ -209,7 +211,7 @@ class Checker {
     if (!rule.member_count.Allows(object.size)) {
       return FailCount(object, rule.member_count, "properties");
     }
-    const bool looks_at_names = rule.member_names || !rule.pattern_members.empty();
+    const bool looks_at_names = rule.member_names != nullptr || !rule.pattern_members.empty();
     uint32_t required_seen = 0;
     for (const JsonValue& member : object) {
       const uint32_t number = rule.member_index.Find(member.key());
@@ -244,16 +246,15 @@ class Checker {
   }
 
   bool CheckRequired(const JsonValue& names, const JsonValue& object) {
-    for (const JsonValue& name : names) {
-      if (!name.is(JsonKind::kString) || object.Find(name.text())) continue;
+    return !AnyChild(names, [&](const JsonValue& name) {
+      if (!name.is(JsonKind::kString) || object.Find(name.text())) return false;
       if (trials_ == 0 && !violation_) {
         const std::string parent = JsonPath(root_, object);
         violation_ = {std::format("{}{}{}", parent, parent.empty() ? "" : ".", name.text()),
                       "is required"};
       }
-      return false;
-    }
-    return true;
+      return true;
+    });
   }
 
   const JsonValue& root_;

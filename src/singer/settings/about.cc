@@ -35,9 +35,9 @@ std::string Meaning(const Settings& property) {
 /// The rows of the settings in `schema` go to `table`, and those within them to `nested`.
 void AddRows(const Settings& schema, const std::string& path, std::string& table,
              std::string& nested) {
-  const Settings required = schema.value("required", Settings::array());
+  const auto required = schema.value("required", std::vector<std::string>());
   for (const auto& [name, property] : PropertiesOf(schema).items()) {
-    const bool is_required = std::find(required.begin(), required.end(), name) != required.end();
+    const bool is_required = std::ranges::count(required, name) > 0;
     table.append("| ").append(path).append(name).append(is_required ? " | True | " : " | False | ");
     table += Cell(MemberOf(&property, "default")) + " | " + Meaning(property) + " |\n";
     if (property.is_object()) AddRows(property, path + name + '.', nested, nested);

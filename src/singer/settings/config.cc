@@ -104,7 +104,7 @@ arrow::Result<Config> Config::Load(const ConfigSources& sources, std::string_vie
 
 bool Config::Has(std::string_view path) const {
   const Settings* given = impl_->Given(path);
-  return given && !given->empty();
+  return given != nullptr && !given->empty();
 }
 
 bool Config::Boolean(std::string_view path) const {
