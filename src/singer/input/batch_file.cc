@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <arrow/record_batch.h>
+#include <arrow/type.h>
 
 #include "format/files/batch_rows.h"
 #include "format/read/parquet_file.h"
