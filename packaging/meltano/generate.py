@@ -18,7 +18,8 @@ MELTANO_CAPABILITIES = {"about", "activate-version", "batch", "schema-flattening
 
 def describe(name: str, schema: Any) -> dict[str, Any]:
     kind = schema["type"][0]
-    setting: dict[str, Any] = {"name": name, "kind": "decimal" if kind == "number" else kind}
+    # Meltano 4.2 crashes on a `decimal` in a variable. A fraction in meltano.yml still passes.
+    setting: dict[str, Any] = {"name": name, "kind": "integer" if kind == "number" else kind}
     if "enum" in schema:
         setting["kind"] = "options"
         setting["options"] = [{"label": choice, "value": choice} for choice in schema["enum"]]

@@ -137,7 +137,7 @@ settings:
   kind: integer
   description: Bytes of input per object.
 - name: max_batch_age
-  kind: decimal
+  kind: integer
   description: 'Minutes after which every open batch is written. Default: 5.0.'
 - name: destination
   kind: string
