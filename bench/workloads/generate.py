@@ -35,7 +35,7 @@ def state_after(records: int) -> dict[str, int]:
 
 
 def _write(path: Path, workload: Workload, seed: int, records: int) -> None:
-    schema = workload.record.schema | {"required": ["id"]}
+    schema: Schema = workload.record.schema | {"required": ["id"]}
     if workload.any_of:
         schema["properties"] = {name: _any_of(of) for name, of in schema["properties"].items()}
     chunk_at = partial(_chunk, workload.name, seed, records)

@@ -10,9 +10,10 @@ int main(int argc, char** argv) {
   app.set_version_flag("--version", "sakia v" SAKIA_VERSION, "Print the version and exit");
   app.require_subcommand(1);
   app.get_formatter()->enable_footer_formatting(false);
-  app.footer("Examples:\n  tap-mysql --config tap.json | sakia target --config target.json\n"
-"  sakia put s3://backups/shop.sql -- pg_dump shop\n"
-"  sakia init shop && cd shop && sakia run pipeline.yaml");
+  app.footer(
+      "Examples:\n  tap-mysql --config tap.json | sakia target --config target.json\n"
+      "  sakia put s3://backups/shop.sql -- pg_dump shop\n"
+      "  sakia init shop && cd shop && sakia run pipeline.yaml");
 
   int exit_code = 0;
   sakia::AddTargetCommand(app, exit_code);
