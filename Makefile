@@ -4,6 +4,8 @@ ENV := $(CURDIR)/.cache/env
 BENCH_ENV := $(CURDIR)/.cache/bench-env
 ADBC_ENV := $(CURDIR)/.cache/adbc-env
 SPARK_ENV := $(CURDIR)/.cache/spark-env
+PACKAGE_ENV := $(CURDIR)/.cache/package-env
+DIST := dist
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 JOBS ?= $(shell nproc)
 CXX_FILES = $(shell find include src tests examples -name '*.cc' -o -name '*.h')
@@ -15,7 +17,8 @@ CONCURRENT_TESTS = 'tests/test_units.py::test_unit_tests_pass[singer]' \
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: build demo test test-spark test-load test-asan test-tsan fuzz lint format bench clean
+.PHONY: build demo test test-spark test-package test-load test-asan test-tsan fuzz
+.PHONY: lint format bench package clean
 
 build: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS) --target sakia target-s3 libsakia
@@ -55,14 +58,22 @@ lint: build/build.ninja
 
 format: build
 	build/bin/target-s3 --about --format markdown > docs/target-settings.md
+	build/bin/target-s3 --about --format json | $(ENV)/bin/python packaging/meltano/generate.py \
+	  > packaging/meltano/target-s3.yml
 	$(ENV)/bin/clang-format -i $(CXX_FILES)
 	$(ENV)/bin/ruff format
 
 bench: build $(BENCH_ENV)/.ready $(ADBC_ENV)/.ready
 	$(ENV)/bin/python -m bench $(ARGS)
 
+package: build $(PACKAGE_ENV)/.ready
+	PYTHONPATH=packaging $(ENV)/bin/python -m release $(DIST) $(PACK)
+
+test-package: package
+	$(ENV)/bin/pytest tests/package/install_checks.py $(ARGS)
+
 clean:
-	rm -rf build
+	rm -rf build dist
 
 build/build.ninja: $(ENV)/.ready CMakePresets.json
 	$(ENV)/bin/cmake --preset release --fresh
@@ -74,7 +85,8 @@ $(ENV)/.ready: environment.yml
 $(BENCH_ENV)/.ready: bench/environment.yml
 $(ADBC_ENV)/.ready: bench/load/environment.yml
 $(SPARK_ENV)/.ready: tests/spark/environment.yml
-$(ENV)/.ready $(BENCH_ENV)/.ready $(ADBC_ENV)/.ready $(SPARK_ENV)/.ready:
+$(PACKAGE_ENV)/.ready: packaging/environment.yml
+$(ENV)/.ready $(BENCH_ENV)/.ready $(ADBC_ENV)/.ready $(SPARK_ENV)/.ready $(PACKAGE_ENV)/.ready:
 	$(if $(CONDA),,$(error Install micromamba, mamba or conda first: https://mamba.readthedocs.io))
 	rm -rf $(@D)
 	$(CONDA) env create --yes --quiet --prefix $(@D) --file $<

@@ -10,4 +10,7 @@ void AddTargetCommand(CLI::App& app, int& exit_code);
 void AddPutCommand(CLI::App& app, int& exit_code);
 void AddPipelineCommands(CLI::App& app, int& exit_code);
 
+// Covers the commands that `app` has when it runs.
+void AddCompletionCommand(CLI::App& app);
+
 }  // namespace sakia

@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
   sakia::AddTargetCommand(app, exit_code);
   sakia::AddPutCommand(app, exit_code);
   sakia::AddPipelineCommands(app, exit_code);
+  sakia::AddCompletionCommand(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
