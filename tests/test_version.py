@@ -3,9 +3,9 @@
 import re
 import subprocess
 
+from tests.support.build import ROOT
 from tests.support.target import BUILD
 
-ROOT = BUILD.parent
 (VERSION,) = re.findall(r"project\(sakia VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())
 
 

@@ -7,10 +7,10 @@ import pyarrow as pa
 import pytest
 
 from tests.e2e.test_corpus import cases
+from tests.support.build import ROOT
 from tests.support.messages import STRING, column, state
 from tests.support.target import BUILD
 
-ROOT = BUILD.parent
 TOOLS = ROOT / ".cache" / "env"
 
 # One worker builds them.

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
+from tests.support.build import ROOT
 from tests.support.target import BUILD, clean_environment
 
-ROOT = BUILD.parent
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 

@@ -8,12 +8,13 @@ from string import Template
 import pytest
 import yaml
 
+from tests.support.build import ROOT
 from tests.support.messages import ONE_RECORD, encode, records, schema, state
 from tests.support.stores import Folder
-from tests.support.target import BUILD, TARGET_S3, WAIT_TIMEOUT_SECONDS
+from tests.support.target import TARGET_S3, WAIT_TIMEOUT_SECONDS
 
-PLUGIN = BUILD.parent / "packaging" / "meltano"
-EXAMPLE = BUILD.parent / "examples" / "meltano"
+PLUGIN = ROOT / "packaging" / "meltano"
+EXAMPLE = ROOT / "examples" / "meltano"
 DEFINITION = yaml.safe_load((PLUGIN / "target-s3.yml").read_text())
 SETTINGS = {setting["name"]: setting for setting in DEFINITION["settings"]}
 

@@ -18,14 +18,13 @@ import pytest
 
 from tests.e2e.put.fake_aws import running_fake_aws
 from tests.package.machine import BareMachine
+from tests.support.build import ROOT
 from tests.support.messages import ONE_RECORD
 from tests.support.minio import Minio
 from tests.support.postgres import make_certificate, running_postgres
 from tests.support.stores import Folder
-from tests.support.target import BUILD
 from tests.test_version import VERSION
 
-ROOT = BUILD.parent
 ENV = (ROOT / ".cache" / "env").resolve()
 
 # Where each family of distributions keeps its certificate authorities.

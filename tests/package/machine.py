@@ -5,11 +5,12 @@ import re
 import subprocess
 from pathlib import Path
 
+from tests.support.build import ROOT
 from tests.support.messages import encode
 from tests.support.minio import AWS_ISOLATION
-from tests.support.target import BUILD, RUN_TIMEOUT_SECONDS, Run
+from tests.support.target import RUN_TIMEOUT_SECONDS, Run
 
-BWRAP = BUILD.parent / ".cache" / "package-env" / "bin" / "bwrap"
+BWRAP = ROOT / ".cache" / "package-env" / "bin" / "bwrap"
 GLIBC_PARTS = ["libc.so.6", "libdl.so.2", "libm.so.6", "libpthread.so.0", "libresolv.so.2"]
 GLIBC_PARTS += ["librt.so.1"]
 

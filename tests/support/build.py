@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 SANITIZER = os.environ.get("SAKIA_SANITIZER", "")
-BUILD = Path(__file__).resolve().parents[2] / "build" / SANITIZER
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build" / SANITIZER
 
 # Each worker of pytest has its own.
 _REPORT = f"report-{os.getpid()}"

@@ -49,8 +49,8 @@ class CsvSplitter final : public Splitter {
 
   arrow::Status Cut(bool at_end, Chunk& chunk) override {
     if (at_end) text_.Append('\n');
-    const std::shared_ptr<arrow::Buffer> held = text_.Finish();
-    std::string_view text(*held);
+    ByteBuffer held = std::exchange(text_, {});
+    std::string_view text = held.view();
     if (!header_) {
       if (const arrow::Status status = ReadHeader(text); !status.ok()) return AtLine(line_, status);
     }
@@ -66,7 +66,11 @@ class CsvSplitter final : public Splitter {
     if (at_end && !text.empty()) {
       return AtLine(line_, arrow::Status::Invalid("a quote is not closed"));
     }
-    text_.Append(text);
+    if (text.size() == held.size()) {
+      text_ = std::move(held);  // A long record is not copied each time that it has doubled.
+    } else {
+      text_.Append(text);
+    }
     return arrow::Status::OK();
   }
 

@@ -61,18 +61,12 @@ def stranger(tmp_path):
         yield server
 
 
-@pytest.mark.parametrize(
-    ("command", "url"),
-    [
-        *((name, "s3://lake/a/") for name in COMMANDS),
-        # Azure's SDK tries again for most of a minute.
-        pytest.param("put", "az://lake/a/", marks=pytest.mark.load),
-    ],
-)
+@every_command
+@every_cloud
 def test_nothing_is_sent_to_an_untrusted_store(tmp_path, stranger, command, url):
     loader = loader_for(tmp_path, stranger.endpoint)
-    run = loader.sakia(*COMMANDS[command](loader, url))
-    run.assert_failed("certificate", code=75 if url.startswith("az") else 1)
+    run = loader.sakia(*command(loader, url))
+    run.assert_failed("cannot verify the certificate")
     assert stranger.s3 == []
     assert SECRET not in run.stdout + run.stderr
 
