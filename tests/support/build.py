@@ -13,6 +13,7 @@ _COMMON = f"log_path={BUILD / _REPORT}:allow_addr2line=1:exitcode=99"
 _OPTIONS = {
     # Inline code that is instrumented here but not in Arrow looks like an overflow.
     "ASAN_OPTIONS": f"{_COMMON}:detect_container_overflow=0",
+    "LSAN_OPTIONS": f"suppressions={Path(__file__).with_name('leaks.txt')}:print_suppressions=0",
     "UBSAN_OPTIONS": f"{_COMMON}:print_stacktrace=1",
     # It cannot see the atomics by which Arrow, DuckDB and the SDKs order their own memory.
     "TSAN_OPTIONS": f"{_COMMON}:ignore_noninstrumented_modules=1:atexit_sleep_ms=0",
