@@ -1,7 +1,6 @@
 #include "sakia/cli.h"
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <format>
 
@@ -12,6 +11,8 @@
 
 #include "base/allocator.h"
 #include "base/guard.h"
+#include "base/standard_streams.h"
+#include "base/stop_signals.h"
 #include "sakia/error.h"
 #include "sakia/log.h"
 #include "singer/flags.h"
@@ -19,27 +20,6 @@
 
 namespace sakia {
 namespace {
-
-std::atomic<Target*> listening_target = nullptr;
-std::atomic<int> received_signal = 0;
-
-/// While it lives, SIGINT and SIGTERM stop the target. The same signal again ends the process.
-class StopOnSignal {
- public:
-  explicit StopOnSignal(Target& target) {
-    listening_target = &target;
-    struct sigaction action{};
-    action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
-    action.sa_handler = [](int signal) {
-      received_signal = signal;
-      if (Target* listening = listening_target) listening->Stop();
-    };
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-    std::signal(SIGPIPE, SIG_IGN);
-  }
-  ~StopOnSignal() { listening_target = nullptr; }
-};
 
 void StartLog(const std::string& name) {
   ConfigureLog(name, arrow::internal::GetEnvVar(VariableName(name) + "_LOGLEVEL")
@@ -70,7 +50,7 @@ arrow::Result<Target::Ending> Run(const TargetDefinition& definition, ConfigSour
   StartLog(definition.name);  // Again, since `.env` may have set the level.
   ARROW_ASSIGN_OR_RAISE(const arrow::internal::FileDescriptor input, OpenInput(input_file));
   ARROW_ASSIGN_OR_RAISE(const std::unique_ptr<Target> target, definition.make(std::move(config)));
-  const StopOnSignal stop_on_signal(*target);
+  const StopSignals signals({.at_once = [&] { target->Stop(); }});
   return target->Listen(input.fd(), STDOUT_FILENO);
 }
 
@@ -78,6 +58,7 @@ arrow::Result<Target::Ending> Run(const TargetDefinition& definition, ConfigSour
 
 int RunTargetCli(const TargetDefinition& definition, const std::string& command,
                  std::vector<std::string> arguments) {
+  ReserveStandardStreams();
   TuneAllocator();
   CLI::App app(definition.description, command);
   TargetFlags flags;
@@ -104,7 +85,7 @@ int RunTargetCli(const TargetDefinition& definition, const std::string& command,
   if (!ending.ok()) Log(LogLevel::kCritical, ending.status().message());
   if (ending.ok() && *ending == Target::Ending::kStopped) {
     Log(LogLevel::kWarning, "stopped by a signal before the end of the input");
-    return 128 + received_signal;
+    return 128 + StopSignals::Received();
   }
   return ExitCode(ending.status());
 }

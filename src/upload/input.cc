@@ -14,9 +14,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/stop_signals.h"
 #include "sakia/error.h"
 #include "store/file.h"
-#include "upload/interrupt.h"
 
 namespace sakia {
 namespace {
@@ -42,10 +42,11 @@ int Spawn(std::vector<std::string>& command, int output, pid_t& process) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  // This process ignores SIGPIPE, which the command would inherit.
+  // This process ignores these, which the command would inherit.
   sigset_t restored;
   sigemptyset(&restored);
   sigaddset(&restored, SIGPIPE);
+  sigaddset(&restored, SIGXFSZ);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigdefault(&attributes, &restored);
@@ -95,7 +96,7 @@ Input::~Input() {
 arrow::Result<int64_t> Input::Read(int64_t size, void* out) {
   ssize_t count = -1;
   while (count < 0) {
-    ARROW_RETURN_NOT_OK(Interrupt::Check());
+    ARROW_RETURN_NOT_OK(StopSignals::Check());
     if (!size_ && !IsReady(descriptor_.fd(), POLLIN)) continue;
     count = read(descriptor_.fd(), out, size);
     if (count < 0 && !IsPassing(errno)) return FileError("read", name_);
@@ -122,7 +123,7 @@ arrow::Status Input::CheckEnd() {
                 now.st_mtim.tv_nsec != at_start_.st_mtim.tv_nsec)) {
     return arrow::Status::IOError(name_, " changed while it was read, so it is not stored");
   }
-  return Interrupt::Check();
+  return StopSignals::Check();
 }
 
 arrow::Status Input::WaitForCommand() {
@@ -131,7 +132,7 @@ arrow::Status Input::WaitForCommand() {
     const pid_t ended = waitpid(command_, &status, WNOHANG);
     if (ended < 0) return FileError("wait for", name_);
     if (ended > 0) break;
-    ARROW_RETURN_NOT_OK(Interrupt::Check());
+    ARROW_RETURN_NOT_OK(StopSignals::Check());
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   command_ = 0;
@@ -147,7 +148,7 @@ arrow::Status Print(std::string_view text) {
     if (count < 0 && !IsPassing(errno)) return FileError("write to", "stdout");
     if (count > 0) text.remove_prefix(count);
     if (text.empty()) break;
-    ARROW_RETURN_NOT_OK(Interrupt::Check());
+    ARROW_RETURN_NOT_OK(StopSignals::Check());
     IsReady(STDOUT_FILENO, POLLOUT);
   }
   return arrow::Status::OK();

@@ -7,11 +7,11 @@
 #include "base/allocator.h"
 #include "base/guard.h"
 #include "base/progress.h"
+#include "base/stop_signals.h"
 #include "sakia/error.h"
 #include "sakia/log.h"
 #include "store/environment.h"
 #include "upload/input.h"
-#include "upload/interrupt.h"
 #include "upload/job_queue.h"
 #include "upload/records.h"
 #include "upload/report.h"
@@ -177,9 +177,9 @@ arrow::Status Run(PutRequest& request) {
   ARROW_ASSIGN_OR_RAISE(const Sources sources, FindSources(request));
   ARROW_RETURN_NOT_OK(FitKey(sources, request));
 
-  const Interrupt interrupt;
+  const StopSignals signals({.hangup = true, .break_calls = true});
   StoreOptions& store = request.options.store;
-  store.stop = interrupt.token();
+  store.stop = signals.token();
   store.parts_in_flight = request.concurrency.value_or(static_cast<int>(
       std::max<int64_t>(2, kBytesInFlight / std::max<int64_t>(1, store.part_bytes))));
   ARROW_ASSIGN_OR_RAISE(Putter putter, Putter::Make(request.options));
@@ -198,7 +198,7 @@ int RunPut(PutRequest request) {
   const arrow::Status status = Guard([&] { return Run(request); });
   if (status.ok()) return 0;
   Log(LogLevel::kCritical, status.message());
-  return Interrupt::Signal() != 0 ? 128 + Interrupt::Signal() : ExitCode(status);
+  return StopSignals::Received() != 0 ? 128 + StopSignals::Received() : ExitCode(status);
 }
 
 }  // namespace sakia

@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/progress.h"
+#include "base/stop_signals.h"
 #include "sakia/log.h"
 #include "upload/input.h"
-#include "upload/interrupt.h"
 
 namespace sakia {
 namespace {
@@ -74,7 +74,9 @@ void Report::NoteWrite(const arrow::Status& status) {
   }
 }
 
-bool Report::ShouldStop() const { return gave_up_ || output_failed_ || Interrupt::Signal() != 0; }
+bool Report::ShouldStop() const {
+  return gave_up_ || output_failed_ || StopSignals::Received() != 0;
+}
 
 arrow::Status Report::Finish() const {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
@@ -85,7 +87,7 @@ arrow::Status Report::Finish() const {
     Log(LogLevel::kInfo, summary);
     return output_;
   }
-  ARROW_RETURN_NOT_OK(InContext(summary, Interrupt::Check() & output_));
+  ARROW_RETURN_NOT_OK(InContext(summary, StopSignals::Check() & output_));
   return Error(failure_kind_.value_or(ErrorKind::kOther), summary, "; ", Objects(failed_),
                " failed", gave_up_ ? ", so many in a row that any others were not tried" : "");
 }

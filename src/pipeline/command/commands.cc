@@ -58,7 +58,7 @@ arrow::Status RunAndReport(const Request& request) {
   const StopSignals signals;
   options.stop = signals.token();
   const arrow::Result<RunSummary> summary = Run(plan, options);
-  ARROW_RETURN_NOT_OK(InContext("run failed", signals.Explain(summary.status())));
+  ARROW_RETURN_NOT_OK(InContext("run failed", StopSignals::Explain(summary.status())));
 
   // The rows are committed. A failing exit now would have a scheduler load them again.
   const auto warn = [](std::string_view what, const arrow::Status& status) {
