@@ -24,8 +24,11 @@ std::string QuoteServer(std::string text, std::vector<std::string_view> secrets)
 }
 
 bool IsTemporaryHttpStatus(int status) {
-  constexpr std::array kTemporary = {408, 429, 500, 502, 503, 504};
-  return std::ranges::count(kTemporary, status) > 0;
+  // Gateways have codes of their own, such as Cloudflare's 520 to 524. These four do not pass: not
+  // implemented, a wrong HTTP version, a full store, and a network that wants a sign-in.
+  constexpr std::array kLasting = {501, 505, 507, 511};
+  return status == 408 || status == 429 ||
+         (status / 100 == 5 && std::ranges::count(kLasting, status) == 0);
 }
 
 }  // namespace sakia

@@ -167,7 +167,10 @@ class Uploader::Writer final : public AtomicWriter {
     bool published = false;
     const arrow::Status look = Retry(Briefly(uploader_->retry_), url(),
                                      [&] { return upload_->IsPublished().Value(&published); });
-    if (look.ok()) return published ? arrow::Status::OK() : status;
+    if (look.ok() && published) return arrow::Status::OK();
+    // The passing fault took the upload with it, as S3's 409 does, so a new one may work.
+    const bool lost = KindOf(status) == ErrorKind::kNotFound;
+    if (look.ok()) return lost ? MakeError(ErrorKind::kTemporary, status.message()) : status;
     return Error(ErrorKind::kTemporary, status.message(),
                  "; the outcome is unknown, and the whole object may be there, because a look at "
                  "it failed too: ",

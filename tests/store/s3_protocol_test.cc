@@ -70,7 +70,9 @@ TEST_F(S3Protocol, ReusesItsConnectionAndResendsIfThatWasClosed) {
 TEST_F(S3Protocol, RetriesPassingFaults) {
   for (const std::string& fault :
        {ErrorReply(503, "SlowDown"), HttpReply(502, "<html>"), ErrorReply(400, "RequestTimeout"),
-        ErrorReply(400, "BadDigest"), ErrorReply(200, "InternalError"), kHangUp}) {
+        ErrorReply(400, "BadDigest"), ErrorReply(200, "InternalError"), kHangUp,
+        HttpReply(524, "<html>"), ErrorReply(400, "KMS.ThrottlingException"),
+        ErrorReply(200, "SlowDownWrite")}) {
     EXPECT_OK(Put({fault, kStored})) << fault;
   }
 }
@@ -101,6 +103,7 @@ TEST_F(S3Protocol, SaysWhatToDoWithoutRetrying) {
   expect(ErrorReply(403, "RequestTimeTooSkewed"), "clock");
   expect(HttpReply(200, "<html>Welcome</html>"), "is an S3 bucket");
   expect(HttpReply(404, "Not found"), "is an S3 bucket");
+  expect(ErrorReply(501, "NotImplemented"), "NotImplemented");
 }
 
 TEST_F(S3Protocol, FollowsABucketToItsRegionAndStaysThere) {
@@ -152,6 +155,13 @@ TEST_F(S3Protocol, LostReplyToCompleteCountsOnlyIfTheObjectIsOurs) {
   EXPECT_FALSE(PutInParts({kHangUp, gone, HttpReply(404, ""), gone}).ok());
   EXPECT_THAT(PutInParts({kHangUp, gone, HttpReply(403, ""), gone}),
               FailsWith(ErrorKind::kTemporary, "outcome is unknown"));
+}
+
+TEST_F(S3Protocol, UploadThatAConflictDestroysIsATemporaryFailure) {
+  const std::string gone = ErrorReply(404, "NoSuchUpload");
+  EXPECT_THAT(
+      PutInParts({ErrorReply(409, "ConditionalRequestConflict"), gone, HttpReply(404, ""), gone}),
+      FailsWith(ErrorKind::kTemporary, "no longer has this upload"));
 }
 
 TEST_F(S3Protocol, ConditionalPutThatMeetsItsOwnObjectHasSucceeded) {

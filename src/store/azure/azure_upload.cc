@@ -10,6 +10,7 @@
 
 #include "sakia/error.h"
 #include "sakia/uuid.h"
+#include "store/azure/transport.h"
 #include "store/checksum.h"
 
 namespace sakia::azure {
@@ -17,22 +18,6 @@ namespace {
 
 /// Holds a value that only this upload has, by which it knows its own blob.
 constexpr const char* kTokenName = "sakia_upload";
-
-class BodyStream final : public Azure::Core::IO::BodyStream {
- public:
-  explicit BodyStream(const Body& body) : body_(body) {}
-
-  int64_t Length() const override { return body_.size(); }
-  void Rewind() override { reader_ = BodyReader(&body_); }
-
- private:
-  size_t OnRead(uint8_t* buffer, size_t count, const Azure::Core::Context& /*context*/) override {
-    return reader_.Read({buffer, count});
-  }
-
-  const Body& body_;
-  BodyReader reader_{&body_};
-};
 
 arrow::Result<Azure::Storage::ContentHash> HashOf(const Body& body) {
   ARROW_ASSIGN_OR_RAISE(const std::string md5, Md5Of(body));

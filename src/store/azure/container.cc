@@ -9,6 +9,7 @@
 
 #include "base/certificates.h"
 #include "sakia/error.h"
+#include "store/azure/transport.h"
 #include "store/environment.h"
 #include "store/location.h"
 #include "store/store_errors.h"
@@ -30,6 +31,7 @@ Options TrustingThisMachine() {
 blobs::BlobClientOptions ClientOptions() {
   auto options = TrustingThisMachine<blobs::BlobClientOptions>();
   options.Retry.MaxRetries = 0;
+  options.Transport.Transport = WithOwnWrites(options.Transport.Transport);
   // It has all that is used here; emulators and new regions lag behind the SDK's own.
   options.ApiVersion = "2023-11-03";
   return options;

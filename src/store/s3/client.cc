@@ -28,7 +28,7 @@ arrow::Result<Reply> Client::Send(const Request& request) {
   if (MayBeWrongRegion(request, reply) && FollowRegion(reply, keys, place)) {
     ARROW_ASSIGN_OR_RAISE(reply, Exchange(request, place, keys));
   }
-  if (SaysKeysExpired(reply) && credentials_.Replace(keys)) {
+  if (MayBeExpiredKeys(request, reply) && credentials_.Replace(keys)) {
     ARROW_ASSIGN_OR_RAISE(keys, credentials_.Current());
     ARROW_ASSIGN_OR_RAISE(reply, Exchange(request, place, keys));
   }
@@ -64,7 +64,8 @@ arrow::Result<Reply> Client::Exchange(const Request& request, const Place& place
       .headers = request.headers,
       .body = request.body,
       .into = request.into,
-      .stall_timeout = settings_.stall_timeout * (request.slow ? kSlowTimeoutFactor : 1)};
+      .stall_timeout = settings_.stall_timeout * (request.slow ? kSlowTimeoutFactor : 1),
+      .stop = request.stop};
   if (!request.query.empty()) http.url += "?" + EncodeFields(request.query);
   if (settings_.requester_pays) http.headers["x-amz-request-payer"] = "requester";
   if (http.headers.contains(kIfGenerationMatch) &&

@@ -31,11 +31,15 @@ std::string CauseOf(const Reply& reply, Fields& error, const Keys& keys) {
 }
 
 bool IsTemporary(int status, std::string_view code) {
-  // The last three mean that the body was damaged on its way.
-  return IsTemporaryHttpStatus(status) ||
-         IsOneOf(code, {"InternalError", "ServiceUnavailable", "SlowDown", "RequestTimeout",
-                        "Throttling", "OperationAborted", "IncompleteBody", "BadDigest",
-                        "XAmzContentChecksumMismatch"});
+  // The code alone decides under status 200, and under the 400 with which STS and KMS throttle.
+  const bool busy =
+      code.find("Throttl") != std::string_view::npos || code.starts_with("SlowDown") ||
+      IsOneOf(code, {"InternalError", "InternalFailure", "ServiceUnavailable", "RequestTimeout",
+                     "RequestLimitExceeded", "PriorRequestNotComplete"});
+  const bool raced = IsOneOf(code, {"OperationAborted", "ConditionalRequestConflict"});
+  const bool damaged =
+      IsOneOf(code, {"IncompleteBody", "BadDigest", "XAmzContentChecksumMismatch"});
+  return IsTemporaryHttpStatus(status) || busy || raced || damaged;
 }
 
 /// What to do about an error that no retry will mend; empty if the store's own words must do.
@@ -59,6 +63,9 @@ std::string Advice(const Settings& settings, const Request& request, int status,
     return "access is denied; check the keys, and that their owner has " +
            std::string(request.permission) +
            (request.key.empty() ? " on this bucket" : " on this key");
+  }
+  if (code.empty() && status == 400 && request.method == Method::kHead) {
+    return "the store gives no reason; check the region, and that the session token is still valid";
   }
   if (code.empty()) return "check that " + settings.bucket_url + " is an S3 bucket";
   return "";
@@ -92,10 +99,6 @@ arrow::Status CheckReply(const Settings& settings, const Keys& keys, const Reque
     return WithCause(request.method == Method::kGet ? ObjectChanged() : ObjectExists(), cause);
   }
   if (code == "InvalidObjectState") return WithCause(ObjectArchived(), cause);
-  // After this error a multipart upload would have to start over, with all its parts.
-  if (code == "ConditionalRequestConflict" && request.method == Method::kPut) {
-    return MakeError(ErrorKind::kTemporary, cause);
-  }
   const std::string advice = Advice(settings, request, reply.status, code, RegionIn(reply));
   return arrow::Status::IOError(advice.empty() ? cause : advice + " (" + cause + ")");
 }
@@ -122,7 +125,9 @@ bool MayBeWrongRegion(const Request& request, const Reply& reply) {
                   {"AuthorizationHeaderMalformed", "IllegalLocationConstraintException"}));
 }
 
-bool SaysKeysExpired(const Reply& reply) {
+bool MayBeExpiredKeys(const Request& request, const Reply& reply) {
+  // The reply to a HEAD has no body, and so no code.
+  if (request.method == Method::kHead) return reply.status == 400;
   return IsOneOf(reply.status, {400, 403}) &&
          IsOneOf(ParseXml(reply.body).children["Code"], {"ExpiredToken", "TokenRefreshRequired"});
 }

@@ -20,6 +20,6 @@ bool MayBeWrongRegion(const Request& request, const Reply& reply);
 /// The bucket's region; empty if the reply does not name it.
 std::string RegionIn(const Reply& reply);
 
-bool SaysKeysExpired(const Reply& reply);
+bool MayBeExpiredKeys(const Request& request, const Reply& reply);
 
 }  // namespace sakia::s3

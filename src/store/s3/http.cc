@@ -73,6 +73,11 @@ struct Transfer {
     return count;
   }
 
+  static int Progress(Transfer* self, curl_off_t /*to_get*/, curl_off_t /*got*/,
+                      curl_off_t /*to_send*/, curl_off_t /*sent*/) {
+    return self->request.stop.stop_requested() ? 1 : 0;
+  }
+
   CURL* curl;
   const HttpRequest& request;
   Reply reply{};
@@ -112,8 +117,9 @@ void Prepare(Transfer& transfer, const HeaderList& headers) {
   curl_easy_setopt(curl, CURLOPT_BUFFERSIZE,
                    std::clamp<long>(std::ssize(request.into), kMinBufferBytes, kMaxBufferBytes));
   curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, static_cast<long>(request.stall_timeout.count()));
+  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, request.stop.stop_possible() ? 0L : 1L);
   for (const CURLoption option : {CURLOPT_READDATA, CURLOPT_SEEKDATA, CURLOPT_PREREQDATA,
-                                  CURLOPT_HEADERDATA, CURLOPT_WRITEDATA}) {
+                                  CURLOPT_HEADERDATA, CURLOPT_WRITEDATA, CURLOPT_XFERINFODATA}) {
     curl_easy_setopt(curl, option, &transfer);
   }
 }
@@ -168,6 +174,8 @@ arrow::Result<Reply> HttpClient::Send(const HttpRequest& request, std::string_vi
   if (code == CURLE_OK) {
     std::scoped_lock lock(mutex_);
     idle_.push_back(std::move(connection));
+  } else if (request.stop.stop_requested()) {
+    return arrow::Status::Cancelled("stopped waiting for ", server);
   } else if (transfer.reply.filled == 0) {
     return ConnectionError(code, server);
   }
@@ -193,6 +201,7 @@ HttpClient::Connection HttpClient::TakeConnection() {
   curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, &Transfer::BeforeSending);
   curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, &Transfer::Header);
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, &Transfer::Download);
+  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, &Transfer::Progress);
   authorities_.UseIn(curl);
   return {curl, curl_easy_cleanup};
 }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,6 +27,9 @@ using Fields = std::map<std::string, std::string>;
 inline constexpr const char* kIfNoneMatch = "if-none-match";
 inline constexpr const char* kIfGenerationMatch = "x-goog-if-generation-match";
 
+/// From this size on, `Expect: 100-continue` is worth its round trip.
+inline constexpr int64_t kMinAskFirstBytes = 64 << 10;
+
 enum class Method : uint8_t { kGet, kHead, kPut, kPost, kDelete };
 
 const char* NameOf(Method method);
@@ -40,6 +44,8 @@ struct HttpRequest {
   std::span<uint8_t> into{};
   /// A request that moves no byte for this long has failed.
   std::chrono::seconds stall_timeout{};
+  /// Ends the request within a second.
+  std::stop_token stop{};
 
   std::string host() const { return url.substr(host_start(), path_start() - host_start()); }
   /// With the query.

@@ -21,6 +21,7 @@ struct Request {
   /// The store may work for minutes before it has a reply.
   bool slow = false;
   std::span<uint8_t> into{};  ///< As in `HttpRequest`.
+  std::stop_token stop{};     ///< As in `HttpRequest`.
 };
 
 }  // namespace sakia::s3

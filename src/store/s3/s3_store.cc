@@ -18,7 +18,8 @@ constexpr std::string_view kGetObject = "s3:GetObject";
 
 class S3Bucket final : public Bucket {
  public:
-  explicit S3Bucket(const Settings& settings) : client_(std::make_shared<Client>(settings)) {}
+  S3Bucket(const Settings& settings, std::stop_token stop)
+      : client_(std::make_shared<Client>(settings)), stop_(std::move(stop)) {}
 
   arrow::Status CreateIfMissing() override {
     // In us-east-1, creating one's own bucket again would reset its ACLs. If the look is denied,
@@ -51,13 +52,19 @@ class S3Bucket final : public Bucket {
     Fields query{{"list-type", "2"}, {"encoding-type", "url"}, {"prefix", options.prefix}};
     if (!options.recursive) query["delimiter"] = "/";
     if (!page.empty()) query["continuation-token"] = page;
-    ARROW_ASSIGN_OR_RAISE(const Reply reply,
-                          client_->Send({Method::kGet, "", "s3:ListBucket", query}));
+    ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send({.method = Method::kGet,
+                                                            .key = "",
+                                                            .permission = "s3:ListBucket",
+                                                            .query = query,
+                                                            .stop = stop_}));
     return ParseListing(reply.body);
   }
 
   arrow::Result<ObjectInfo> Stat(const std::string& key) override {
-    ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send({Method::kHead, key, kGetObject}));
+    ARROW_ASSIGN_OR_RAISE(
+        const Reply reply,
+        client_->Send(
+            {.method = Method::kHead, .key = key, .permission = kGetObject, .stop = stop_}));
     return ParseObjectHeaders(reply);
   }
 
@@ -67,7 +74,8 @@ class S3Bucket final : public Bucket {
                     .key = key,
                     .permission = kGetObject,
                     .headers = {{"if-match", '"' + version.etag + '"'}},
-                    .into = bytes};
+                    .into = bytes,
+                    .stop = stop_};
     const bool whole = offset == 0 && std::ssize(bytes) == version.size;
     const std::string range = std::format("{}-{}", offset, offset + std::ssize(bytes) - 1);
     if (!whole) request.headers["range"] = "bytes=" + range;
@@ -86,13 +94,15 @@ class S3Bucket final : public Bucket {
 
  private:
   const std::shared_ptr<Client> client_;
+  /// Only for reads. A write that was cut off could still land, after its abort or its failure.
+  const std::stop_token stop_;
 };
 
 }  // namespace
 
 std::shared_ptr<Store> OpenStore(const Settings& settings, std::string_view prefix,
                                  const StoreOptions& options) {
-  return NewRemoteStore(std::make_unique<S3Bucket>(settings),
+  return NewRemoteStore(std::make_unique<S3Bucket>(settings, options.stop),
                         {settings.vendor, settings.bucket, prefix, settings.retry}, options);
 }
 

@@ -18,7 +18,6 @@ namespace {
 constexpr std::string_view kPutObject = "s3:PutObject";
 /// Holds a value that only this upload has, by which it knows its own object.
 constexpr const char* kTokenHeader = "x-amz-meta-sakia-upload";
-constexpr int64_t kMinAskFirstBytes = 64 << 10;
 
 /// The text of `child` in a reply that must be a whole `root` document.
 arrow::Result<std::string> ResultField(const Reply& reply, std::string_view root,

@@ -20,6 +20,8 @@ using Aws::Config::GetCachedConfigValue;
 using Aws::Config::EndpointResolver::EndpointSource;
 
 constexpr size_t kMaxRoles = 16;
+/// curl takes no more than 18 hours, and completing an upload gets ten times this.
+constexpr std::chrono::hours kMaxStall{1};
 
 arrow::Result<std::string> ResolveProfile(const S3Options& options) {
   // The SDK read these files when it started, which may be long ago.
@@ -65,17 +67,25 @@ arrow::Result<Keys> ResolveKeys(const S3Options& options) {
   return CheckKeys(inherited, "the environment");
 }
 
-arrow::Result<RetryPolicy> ResolveRetry(const std::string& profile) {
-  const std::string text =
-      FirstSet({GetEnv("AWS_MAX_ATTEMPTS"), GetCachedConfigValue(profile, "max_attempts")});
-  if (text.empty()) return RetryPolicy{};
-  int attempts = 0;
+arrow::Result<int> ParseCount(const std::string& text, std::string_view name) {
+  int count = 0;
   const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, attempts).ptr != end || attempts < 1) {
-    return Error(ErrorKind::kConfig,
-                 "AWS_MAX_ATTEMPTS, or the profile's max_attempts, must be a whole number from 1");
+  if (std::from_chars(text.data(), end, count).ptr == end && count >= 1) return count;
+  return Error(ErrorKind::kConfig, name, " must be a whole number from 1");
+}
+
+arrow::Status ResolvePatience(Settings& settings) {
+  if (const std::string text = GetEnv("SAKIA_STALL_SECONDS"); !text.empty()) {
+    ARROW_ASSIGN_OR_RAISE(const int seconds, ParseCount(text, "SAKIA_STALL_SECONDS"));
+    settings.stall_timeout =
+        std::min<std::chrono::seconds>(std::chrono::seconds(seconds), kMaxStall);
   }
-  return RetryPolicy{.max_attempts = attempts, .patience = std::chrono::milliseconds::max()};
+  const std::string text = FirstSet(
+      {GetEnv("AWS_MAX_ATTEMPTS"), GetCachedConfigValue(settings.profile, "max_attempts")});
+  if (text.empty()) return arrow::Status::OK();
+  settings.retry.patience = std::chrono::milliseconds::max();
+  return ParseCount(text, "AWS_MAX_ATTEMPTS, or the profile's max_attempts,")
+      .Value(&settings.retry.max_attempts);
 }
 
 std::string ProfileValue(const std::string& profile, const std::string& key) {
@@ -168,7 +178,7 @@ arrow::Result<Settings> ResolveSettings(std::string_view bucket, const S3Options
       options.access_key_id.empty() && options.role_arn.empty() && EnvIsTrue("AWS_SKIP_SIGNATURE");
   settings.requester_pays =
       EnvIsTrue("AWS_REQUEST_PAYER") || EnvIsOneOf("AWS_REQUEST_PAYER", {"requester"});
-  ARROW_ASSIGN_OR_RAISE(settings.retry, ResolveRetry(settings.profile));
+  ARROW_RETURN_NOT_OK(ResolvePatience(settings));
 
   settings.region = FirstSet({options.region, GetEnv("AWS_REGION"), GetEnv("AWS_DEFAULT_REGION"),
                               GetCachedConfigValue(settings.profile, "region"), kFirstRegion});
