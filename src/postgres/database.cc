@@ -82,7 +82,14 @@ arrow::Result<bool> Database::HasTable(const TableName& table) {
 
 arrow::Status Database::Begin() {
   // Whatever the server's default: after a wait for a lock, we must see what its holder committed.
-  return connection_->Execute("BEGIN ISOLATION LEVEL READ COMMITTED");
+  ARROW_RETURN_NOT_OK(connection_->Execute("BEGIN ISOLATION LEVEL READ COMMITTED"));
+  // If this machine vanishes, a server left to its defaults keeps our locks for two hours, and
+  // every later run waits for them. The change ends with the transaction, so it is safe behind a
+  // pooler.
+  return connection_->Execute(
+      "SELECT set_config(name, seconds, true) FROM (VALUES ('tcp_keepalives_idle', '60'), "
+      "('tcp_keepalives_interval', '10')) AS wanted (name, seconds) "
+      "WHERE current_setting(name)::int > seconds::int");
 }
 
 arrow::Status Database::Commit() {

@@ -42,6 +42,16 @@ ErrorKind KindOfSqlstate(std::string_view sqlstate) {
   return is("22") || is("23") ? ErrorKind::kInvalidRecord : ErrorKind::kOther;
 }
 
+/// As a time-out of an idle transaction does, or a pooler that has lost its server.
+bool EndsSession(const PGresult* result) {
+  // Poolers send only the field that a server may translate.
+  return std::ranges::any_of(std::array{PG_DIAG_SEVERITY_NONLOCALIZED, PG_DIAG_SEVERITY},
+                             [&](int field) {
+                               const std::string severity = FieldOf(result, field);
+                               return severity == "FATAL" || severity == "PANIC";
+                             });
+}
+
 void LogNotice(void* /*unused*/, const PGresult* notice) {
   const bool warning = FieldOf(notice, PG_DIAG_SEVERITY_NONLOCALIZED) == "WARNING";
   Log(warning ? LogLevel::kWarning : LogLevel::kDebug,
@@ -155,8 +165,8 @@ arrow::Status Connection::Failure(const PGresult* result) {
                  "lost the connection to PostgreSQL: ", LastMessage(handle_.get()));
   }
   const std::string detail = FieldOf(result, PG_DIAG_MESSAGE_DETAIL);
-  return Error(KindOfSqlstate(diagnosis_.sqlstate), FieldOf(result, PG_DIAG_MESSAGE_PRIMARY),
-               detail.empty() ? "" : ": ", detail);
+  return Error(EndsSession(result) ? ErrorKind::kTemporary : KindOfSqlstate(diagnosis_.sqlstate),
+               FieldOf(result, PG_DIAG_MESSAGE_PRIMARY), detail.empty() ? "" : ": ", detail);
 }
 
 arrow::Status Connection::BeginCopy(const std::string& sql, CopyOwner& owner) {

@@ -44,6 +44,7 @@ arrow::Result<Keywords> KeywordsOf(const ConnectOptions& options) {
   keywords.emplace("fallback_application_name", "sakia");
   // By default libpq waits for a dead server without end, and the kernel for two hours.
   keywords.emplace("keepalives_idle", "60");
+  keywords.emplace("keepalives_interval", "10");
   // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment.
   if (!std::getenv("PGCONNECT_TIMEOUT")) keywords.emplace("connect_timeout", "30");
   return keywords;
@@ -63,10 +64,27 @@ Handle Connect(const Keywords& keywords) {
 
 /// libpq gives no code for a failed connection, only words.
 bool MayPass(std::string_view message) {
-  constexpr auto kSigns = std::to_array<std::string_view>(
-      {"Is the server running", "timeout expired", "server closed the connection",
-       "Connection reset", "EOF detected", "Temporary failure in name resolution",
-       "the database system is", "too many clients", "too many connections", "connection slots"});
+  constexpr auto kSigns = std::to_array<std::string_view>({"Is the server running",
+                                                           "timeout expired",
+                                                           "server closed the connection",
+                                                           "Connection reset",
+                                                           "EOF detected",
+                                                           "Temporary failure in name resolution",
+                                                           "the database system is",
+                                                           "too many clients",
+                                                           "too many connections",
+                                                           "connection slots",
+                                                           "could not send",
+                                                           "could not receive",
+                                                           "SSL SYSCALL error",
+                                                           "unexpected eof",
+                                                           "closed unexpectedly",
+                                                           "error response during SSL exchange",
+                                                           "could not fork",
+                                                           "terminating connection",
+                                                           "no more connections allowed",
+                                                           "session is read-only",
+                                                           "in hot standby mode"});
   return std::ranges::any_of(
       kSigns, [&](std::string_view sign) { return message.find(sign) != std::string_view::npos; });
 }
