@@ -87,7 +87,9 @@ arrow::Result<RunSummary> Run(const Plan& plan, const RunOptions& options) {
   summary.elapsed = std::chrono::steady_clock::now() - start;
   if (status.ok()) return summary;
 
-  if (options.stop.stop_requested() && KindOf(status) != ErrorKind::kTemporary) {
+  // These two kinds may say what has committed. Others are only the echo of a stop.
+  if (options.stop.stop_requested() && !status.IsCancelled() &&
+      KindOf(status) != ErrorKind::kTemporary) {
     status = CheckNotStopped(options.stop);
   }
   int64_t objects = 0;

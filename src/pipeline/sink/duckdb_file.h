@@ -19,7 +19,7 @@ class DuckDbFile final : public Destination {
   std::string identity() const override { return "2 duckdb " + path_; }
   std::unique_ptr<Sink> MakeSink(const Flow& flow, const SinkPlan& plan) override;
   arrow::Status Begin() override { return Execute("BEGIN"); }
-  arrow::Status Commit() override { return Execute("COMMIT"); }
+  arrow::Status Commit() override;
   arrow::Status Rollback() override { return Execute("ROLLBACK"); }
 
   /// Opens the file on first use.

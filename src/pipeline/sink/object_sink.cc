@@ -175,8 +175,10 @@ std::unique_ptr<Sink> Folder::MakeSink(const Flow& flow, const SinkPlan& plan) {
 
 }  // namespace
 
-DestinationResult OpenDestination(const ObjectSink& place, const SinkContext& /*context*/) {
-  ARROW_ASSIGN_OR_RAISE(auto store, OpenStore(place.url, place.store));
+DestinationResult OpenDestination(const ObjectSink& place, const SinkContext& context) {
+  StoreOptions options = place.store;
+  options.stop = context.stop;
+  ARROW_ASSIGN_OR_RAISE(auto store, OpenStore(place.url, options));
   return std::make_unique<Folder>(std::move(store));
 }
 

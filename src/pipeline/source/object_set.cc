@@ -92,7 +92,9 @@ arrow::Status ObjectSet::Fill() {
 }
 
 arrow::Status ObjectSet::Open(std::string folder) {
-  ARROW_ASSIGN_OR_RAISE(store_, OpenStore(folder.empty() ? "." : folder, source_.store));
+  StoreOptions options = source_.store;
+  options.stop = stop_;
+  ARROW_ASSIGN_OR_RAISE(store_, OpenStore(folder.empty() ? "." : folder, options));
   if (!folder.empty() && !folder.ends_with('/')) folder += '/';
   written_folder_ = std::move(folder);
   folder_url_ = FolderUrl(*store_);
