@@ -13,7 +13,7 @@ CXX_FILES = $(shell find include src tests examples -name '*.cc' -o -name '*.h')
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: build demo test test-spark test-package lint format bench package clean
+.PHONY: build demo test test-faults test-spark test-package lint format bench package clean
 
 build: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS) --target sakia target-s3 libsakia
@@ -25,6 +25,9 @@ demo: build
 test: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS)
 	$(ENV)/bin/pytest -n $(JOBS) $(ARGS)
+
+test-faults: build
+	$(ENV)/bin/pytest -n $$(($(JOBS) + 1)) --dist load tests/faults --all-faults $(ARGS)
 
 test-spark: build $(SPARK_ENV)/.ready
 	$(ENV)/bin/pytest tests/spark/launcher_checks.py $(ARGS)

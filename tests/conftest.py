@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.azurite import Container, running_azurite
 from tests.support.minio import running_minio
-from tests.support.proxy import running_proxy
+from tests.support.proxy import Proxy
 from tests.support.stores import Bucket, Folder
 from tests.support.target import Target
 
@@ -77,6 +77,6 @@ def any_target(request):
 @pytest.fixture
 def proxy(minio, bucket):
     """Stands between `s3_target` and `bucket`."""
-    with running_proxy(minio.endpoint) as server:
+    with Proxy(minio.endpoint) as server:
         bucket.endpoint = server.endpoint
         yield server

@@ -17,14 +17,8 @@ from tests.support.messages import (
 )
 from tests.support.minio import LOOPBACK
 from tests.support.model import assert_stored
-from tests.support.proxy import (
-    ACCESS_DENIED,
-    DROP_REPLY,
-    DROP_REQUEST,
-    ERROR_UNDER_200,
-    SLOW_DOWN,
-    WRITES,
-)
+from tests.support.proxy import ACCESS_DENIED, ERROR_UNDER_200, SLOW_DOWN, WRITES
+from tests.support.relay import DROP_REPLY, DROP_REQUEST
 from tests.support.target import FAILED, FIXED_KEYS, TEMPORARY_FAILURE
 
 STEPS = {

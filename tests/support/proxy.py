@@ -1,94 +1,92 @@
-"""A loopback proxy in front of the test's MinIO that can refuse, hold or drop S3 requests."""
+"""The fault proxy in front of a test's object store."""
 
-import threading
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, unquote, urlsplit
+from http.server import BaseHTTPRequestHandler
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
-from tests.support.minio import LOOPBACK
+from botocore.auth import S3SigV4Auth
+from botocore.awsrequest import AWSRequest
+from botocore.credentials import Credentials
+
+from tests.support.minio import LOOPBACK, REGION
+from tests.support.relay import Fault, Relay
 
 # The requests that s3:PutObject permits.
 WRITES = ("put", "create", "part", "complete")
 
+_KINDS = {
+    "upload": {"PUT": "part", "POST": "complete", "DELETE": "abort"},
+    "object": {"PUT": "put", "POST": "create", "GET": "get", "HEAD": "head"},
+    "bucket": {"PUT": "make bucket", "POST": "assume role", "GET": "list", "HEAD": "find bucket"},
+}
+_TOKEN_OF_EMPTY_PAGE = "after-an-empty-page"
+
 
 @dataclass(frozen=True)
 class Request:
-    kind: str  # one of WRITES, "abort" or "other"
+    """Equal for all attempts at one step."""
+
+    kind: str
     key: str
     part_number: int | None
     size: int
+    conditional: bool
+    position: str  # the range, page or block
 
 
 @dataclass(frozen=True)
-class ErrorReply:
-    """An S3 error document in place of the store's answer."""
-
+class Reply:
     status: int
-    code: str
+    headers: list
+    body: bytes
 
 
-ACCESS_DENIED = ErrorReply(403, "AccessDenied")
-SLOW_DOWN = ErrorReply(503, "SlowDown")
-ERROR_UNDER_200 = ErrorReply(200, "InternalError")
-DROP_REQUEST = "close the connection and tell the store nothing"
-DROP_REPLY = "let the store act, then close the connection"
+def error_reply(status, code, headers=()):
+    """An error document in place of the store's answer."""
+    document = f"<Error><Code>{code}</Code><Message>Injected</Message></Error>"
+    reply = Reply(status, [("Content-Type", "application/xml"), *headers], document.encode())
+    return Fault(f"{status} {code}", lambda connection: connection.answer(reply))
 
 
-class Proxy(ThreadingHTTPServer):
+def _cut_body(connection):
+    reply = connection.forward()
+    connection.answer(reply, cut_at=len(reply.body) // 2)
+    connection.hang_up()
+
+
+def _stall(connection):
+    connection.rfile.read()  # until the client gives up
+    connection.hang_up()
+
+
+ACCESS_DENIED = error_reply(403, "AccessDenied")
+INTERNAL_ERROR = error_reply(500, "InternalError")
+SLOW_DOWN = error_reply(503, "SlowDown")
+CONFLICT = error_reply(409, "ConditionalRequestConflict")
+ERROR_UNDER_200 = error_reply(200, "InternalError")
+EXPIRED_KEYS = error_reply(400, "ExpiredToken")
+OTHER_REGION = error_reply(301, "PermanentRedirect", [("x-amz-bucket-region", "eu-west-2")])
+CUT_BODY = Fault("cut body", _cut_body)
+STALL = Fault("stall", _stall)
+
+
+class Proxy(Relay):
     def __init__(self, upstream):
-        super().__init__((LOOPBACK, 0), _Handler)
-        self.upstream = urlsplit(upstream).netloc
-        self.endpoint = f"http://{LOOPBACK}:{self.server_port}"
-        self.requests = []
-        self.faulted = []
-        self.held = []
-        self._fault_for = lambda request: None
-        self._is_held = lambda request: False
-        self._released = threading.Event()
-        self._lock = threading.Lock()
+        super().__init__(_Connection)
+        url = urlsplit(upstream)
+        self.upstream = url.netloc
+        self.endpoint = f"http://{LOOPBACK}:{self.port}{url.path}"
+        self.page_signer = None
 
-    def fail(self, matches, fault, *, times=float("inf")):
-        """Answers the first `times` matching requests with `fault`."""
-        self._fault_for = lambda request: (
-            fault if matches(request) and len(self.faulted) < times else None
-        )
-
-    def hold(self, matches):
-        """Keeps matching requests from the store until `release`."""
-        self._is_held = matches
-
-    def release(self):
-        self._released.set()
-
-    def admit(self, request):
-        """Notes the request, waits while it is held, and gives its fault if it has one."""
-        with self._lock:
-            self.requests.append(request)
-            fault = self._fault_for(request)
-            if fault:
-                self.faulted.append(request)
-        if self._is_held(request):
-            self.held.append(request)
-            self._released.wait()
-        return fault
+    def shorten_pages(self, minio):
+        """Each listing then starts with an empty page, and has two keys on the others."""
+        keys = Credentials(minio.access_key, minio.secret_key)
+        self.page_signer = S3SigV4Auth(keys, "s3", REGION)
 
 
-@contextmanager
-def running_proxy(upstream):
-    with Proxy(upstream) as proxy:
-        thread = threading.Thread(target=proxy.serve_forever, kwargs={"poll_interval": 0.01})
-        thread.start()
-        try:
-            yield proxy
-        finally:
-            proxy.release()
-            proxy.shutdown()
-            thread.join()
-
-
-class _Handler(BaseHTTPRequestHandler):
+class _Connection(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
@@ -96,48 +94,68 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):  # tests kill the client in mid-request
             super().handle()
 
-    def log_message(self, *_):
-        pass
-
     def _serve(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        fault = self.server.admit(self._describe(body))
-        if isinstance(fault, ErrorReply):
-            document = f"<Error><Code>{fault.code}</Code><Message>Injected</Message></Error>"
-            self._reply(fault.status, [("Content-Type", "application/xml")], document.encode())
-        elif fault is None:
-            self._reply(*self._forward(body))
+        size = int(self.headers.get("Content-Length", 0))
+        self._body = self.rfile.read(size)
+        self._url = urlsplit(self.path)
+        self._query = dict(parse_qsl(self._url.query, keep_blank_values=True))
+        if len(self._body) < size:
+            self.hang_up()
         else:
-            if fault == DROP_REPLY:
-                self._forward(body)
-            self.close_connection = True
+            self.server.admit(self._describe()).act(self)
 
     do_DELETE = do_GET = do_HEAD = do_POST = do_PUT = _serve
 
-    def _describe(self, body):
-        url = urlsplit(self.path)
-        query = parse_qs(url.query, keep_blank_values=True)
-        key = unquote(url.path).lstrip("/").partition("/")[2]
-        if "uploadId" in query:
-            kinds = {"PUT": "part", "POST": "complete", "DELETE": "abort"}
-        else:
-            kinds = {"PUT": "put", "POST": "create"} if key else {}
-        part_number = int(query["partNumber"][0]) if "partNumber" in query else None
-        return Request(kinds.get(self.command, "other"), key, part_number, len(body))
-
-    def _forward(self, body):
+    def forward(self):
+        if self.server.page_signer and "list-type" in self._query:
+            return self._short_page()
         # The Host header goes on unchanged, because the signature covers it.
-        with closing(HTTPConnection(self.server.upstream)) as connection:
-            connection.request(self.command, self.path, body, dict(self.headers))
-            reply = connection.getresponse()
-            return reply.status, reply.getheaders(), reply.read()
+        return self._send(self.path, dict(self.headers))
 
-    def _reply(self, status, headers, body):
-        self.send_response_only(status)
-        for name, value in headers:
-            if name.lower() not in ("connection", "content-length", "transfer-encoding"):
+    def answer(self, reply, cut_at=None):
+        headers = {name.lower(): value for name, value in reply.headers}
+        if self.command != "HEAD":
+            headers["content-length"] = str(len(reply.body))
+        self.send_response_only(reply.status)
+        for name, value in headers.items():
+            if name not in ("connection", "transfer-encoding"):
                 self.send_header(name, value)
-        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         if self.command != "HEAD":
-            self.wfile.write(body)
+            self.wfile.write(reply.body[:cut_at])
+
+    def hang_up(self):
+        self.close_connection = True
+
+    def _describe(self):
+        query = self._query
+        key = unquote(self._url.path).lstrip("/").partition("/")[2]
+        subject = "upload" if "uploadId" in query else "object" if key else "bucket"
+        position = query.get("continuation-token") or query.get("blockid")
+        return Request(
+            kind=_KINDS[subject].get(self.command, "other"),
+            key=key,
+            part_number=int(query["partNumber"]) if "partNumber" in query else None,
+            size=len(self._body),
+            conditional="If-None-Match" in self.headers,
+            position=position or self.headers.get("Range", ""),
+        )
+
+    def _send(self, path, headers):
+        with closing(HTTPConnection(self.server.upstream)) as connection:
+            connection.request(self.command, path, self._body, headers)
+            reply = connection.getresponse()
+            return Reply(reply.status, reply.getheaders(), reply.read())
+
+    def _short_page(self):
+        query = {**self._query, "max-keys": 2}
+        if "continuation-token" not in query:
+            token = f"<NextContinuationToken>{_TOKEN_OF_EMPTY_PAGE}</NextContinuationToken>"
+            page = f"<ListBucketResult><IsTruncated>true</IsTruncated>{token}</ListBucketResult>"
+            return Reply(200, [], page.encode())
+        if query["continuation-token"] == _TOKEN_OF_EMPTY_PAGE:
+            del query["continuation-token"]
+        path = f"{self._url.path}?{urlencode(query, quote_via=quote)}"
+        request = AWSRequest("GET", f"http://{self.server.upstream}{path}")
+        self.server.page_signer.add_auth(request)
+        return self._send(path, dict(request.headers))

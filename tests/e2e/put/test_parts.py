@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.e2e.put.runner import EXISTS, MIB, PART, finish, random_bytes, wait_until
-from tests.support.proxy import ACCESS_DENIED, DROP_REPLY, ERROR_UNDER_200, SLOW_DOWN, WRITES
+from tests.support.proxy import ACCESS_DENIED, ERROR_UNDER_200, SLOW_DOWN, WRITES
+from tests.support.relay import DROP_REPLY
 from tests.support.target import TEMPORARY_FAILURE
 
 SMALL_PARTS = ("--part-size", "5MiB")
@@ -68,7 +69,7 @@ def test_error_under_status_200_is_retried_and_then_aborts(proxied_put, proxy, b
 @pytest.mark.parametrize("size", [3, 17 * MIB])
 def test_existing_object_stays(proxied_put, proxy, config, bucket, size, may_look):
     bucket.write("k", b"old")
-    proxy.fail(lambda request: request.kind == "other" and not may_look, ACCESS_DENIED)
+    proxy.fail(lambda request: request.kind == "head" and not may_look, ACCESS_DENIED)
     config |= {"Key": "k", "Overwrite": False, "ServiceUrl": proxy.endpoint}
     proxied_put.configured(config, "-", data=bytes(size)).assert_failed("412", code=EXISTS)
     assert (bucket.read("k"), bucket.open_uploads()) == (b"old", [])

@@ -8,8 +8,9 @@ from random import Random
 
 import pytest
 
-from tests.support.commit_trap import commit_trap
-from tests.support.loader import DOCUMENT
+from tests.support.loader import DOCUMENT, wait_until
+from tests.support.postgres_proxy import STRAND_SERVER, PostgresProxy
+from tests.support.relay import DROP_REPLY, DROP_REQUEST
 from tests.support.target import TEMPORARY_FAILURE
 
 ROWS_PER_OBJECT = 2000
@@ -113,13 +114,20 @@ def test_a_shard_does_not_wait_for_another(loader):
         direct = loader.environment
         loader.environment = direct | through(trap, loader)
         with loader.start("run", DOCUMENT, "--shard", "0/2") as first:
-            trap.wait_for_commit()
+            wait_until(lambda: trap.held)
             loader.environment = direct
             loader.load("--shard", "1/2")
             assert ROWS_PER_OBJECT < len(loader.ids()) < objects * ROWS_PER_OBJECT
-            trap.let_through()
+            trap.release()
             first.wait().assert_succeeded()
     assert_holds(loader, objects)
+
+
+def commit_trap(port):
+    """A proxy that holds COMMIT."""
+    proxy = PostgresProxy(port)
+    proxy.hold(lambda request: request.sql == "COMMIT")
+    return proxy
 
 
 def through(trap, loader):
@@ -136,13 +144,13 @@ def trapped(loader):
     with commit_trap(loader.database.port) as trap:
         loader.environment |= through(trap, loader)
         with loader.start("run", DOCUMENT) as running:
-            trap.wait_for_commit()
+            wait_until(lambda: trap.held)
             yield running, trap
 
 
 def test_a_lost_reply_to_commit_is_found_to_be_a_success(loader, trapped):
     running, trap = trapped
-    trap.lose_reply()
+    trap.release(DROP_REPLY)
     running.wait().assert_succeeded()
     assert_holds(loader, 2)
     assert "nothing to do" in loader.load().stdout
@@ -150,7 +158,7 @@ def test_a_lost_reply_to_commit_is_found_to_be_a_success(loader, trapped):
 
 def test_a_lost_commit_is_found_to_have_loaded_nothing(loader, trapped):
     running, trap = trapped
-    trap.lose_request()
+    trap.release(STRAND_SERVER)
     running.wait().assert_failed("nothing was committed", code=TEMPORARY_FAILURE)
     assert_holds(loader, 1)
     loader.load()
@@ -162,10 +170,7 @@ def test_a_kill_on_either_side_of_commit_loads_once(loader, trapped, committed):
     running, trap = trapped
     running.child.kill()
     running.wait()
-    if committed:
-        trap.lose_reply()
-    else:
-        trap.hang_up()
+    trap.release(DROP_REPLY if committed else DROP_REQUEST)
     assert ("nothing to do" in loader.load().stdout) == committed
     assert_holds(loader, 2)
 
@@ -192,9 +197,9 @@ def test_readers_of_an_overwritten_table_see_all_old_rows_and_do_not_wait(loader
         old_snapshot.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
         loader.environment |= through(trap, loader)
         with loader.start("run", DOCUMENT) as running:
-            trap.wait_for_commit()
+            wait_until(lambda: trap.held)
             assert loader.ids() == [1, 2, 3]
-            trap.let_through()
+            trap.release()
             running.wait().assert_succeeded()
         assert list(old_snapshot.execute("TABLE events")) == [(1,), (2,), (3,)]
     assert loader.ids() == [7]

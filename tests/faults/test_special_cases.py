@@ -1,0 +1,101 @@
+"""Faults that need more than one broken step: long waits, ended sessions and a large log."""
+
+import signal
+import time
+from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import duckdb
+import pytest
+
+from tests.faults.run_jobs import BucketToBucket, FolderToDuckDb, Overwrite
+from tests.faults.trials import kinds
+from tests.support.loader import wait_until
+from tests.support.postgres_proxy import PostgresProxy, Request, fatal_error
+from tests.support.proxy import SLOW_DOWN, STALL
+from tests.support.target import TEMPORARY_FAILURE
+
+# Less than a stall, and less than the pauses between all attempts.
+PROMPT_SECONDS = 10
+
+
+def terminate_when(condition, job, environment):
+    """Sends SIGTERM just after `condition` comes true, and the run must then end promptly."""
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(job.run, environment=environment, kill_after=PROMPT_SECONDS)
+        wait_until(condition)
+        time.sleep(0.1)
+        job.child.terminate()
+    running.result().assert_failed("cancelled", code=128 + signal.SIGTERM)
+    return running.result()
+
+
+@pytest.mark.parametrize(
+    ("kind", "fault"),
+    [("list", STALL), ("get", STALL), ("get", SLOW_DOWN), ("put", SLOW_DOWN)],
+    ids=str,
+)
+def test_signal_ends_a_run_that_waits_for_a_store(tmp_path, minio, s3_client, kind, fault):
+    job = BucketToBucket(tmp_path, minio, s3_client)
+
+    with job.proxied() as (proxy, environment):
+        proxy.fail(kinds(kind), fault)
+        run = terminate_when(lambda: proxy.faulted, job, environment)
+    job.check_rerun(run)
+
+
+def test_signal_while_a_password_is_hashed_is_no_crash(tmp_path, postgres):
+    key = b64encode(bytes(32)).decode()
+    verifier = f"SCRAM-SHA-256$1000000000:{key}${key}:{key}"
+    # As the role's PASSWORD, it would keep the server hashing too.
+    postgres.query("CREATE ROLE slow LOGIN")
+    postgres.query(f"UPDATE pg_authid SET rolpassword = '{verifier}' WHERE rolname = 'slow'")
+    job = Overwrite(tmp_path, postgres)
+    with PostgresProxy(postgres.port) as proxy:
+        dsn = replace(postgres, port=proxy.port, user="slow").dsn
+        terminate_when(
+            lambda: Request("sign in") in proxy.requests, job, {"PRAMEN_POSTGRES_DSN": dsn}
+        )
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        fatal_error("25P03", "terminating connection due to idle-in-transaction timeout"),
+        fatal_error("08P01", "server conn crashed?"),
+    ],
+    ids=str,
+)
+def test_session_that_the_server_ends_is_a_temporary_failure(tmp_path, postgres, fault):
+    job = Overwrite(tmp_path, postgres)
+    with job.proxied() as (proxy, environment):
+        proxy.fail(lambda request: request.sql.startswith("COPY"), fault)
+        run = job.run(environment=environment)
+    run.assert_failed(code=TEMPORARY_FAILURE)
+    job.check(run)
+
+
+@pytest.mark.parametrize(("own", "expected"), [(7200, "60"), (5, "5")])
+def test_server_watches_the_connection_of_a_load(tmp_path, postgres, own, expected):
+    job = Overwrite(tmp_path, postgres)
+    postgres.query(
+        f"ALTER TABLE {job.table} ADD idle text DEFAULT current_setting('tcp_keepalives_idle')"
+    )
+    job.run(environment={"PGOPTIONS": f"-c tcp_keepalives_idle={own}"}).assert_succeeded()
+    assert postgres.query(f"SELECT DISTINCT idle FROM {job.table}") == [(expected,)]
+
+
+def test_disk_that_fills_after_a_commit_to_duckdb_is_no_failure(tmp_path):
+    """DuckDB would move a log of over 16 MiB into its file as a part of the COMMIT."""
+    job = FolderToDuckDb(tmp_path)
+    with duckdb.connect(tmp_path / "db.duckdb") as database:
+        numbers = ", ".join(f"hash(range, random()) AS n{column}" for column in range(24))
+        fill = f"AS SELECT {numbers} FROM range(100000)"  # 19 MB
+        database.execute(f"CREATE TABLE in_file {fill}; CHECKPOINT")
+        database.execute("SET checkpoint_threshold = '1GB'; PRAGMA disable_checkpoint_on_shutdown")
+        database.execute(f"CREATE TABLE in_log {fill}")
+    run = job.run(before=["prlimit", f"--fsize={24 * 2**20}"])
+    run.assert_succeeded()
+    assert "stay in" in run.stderr
+    job.check(run)
