@@ -17,7 +17,7 @@ CONCURRENT_TESTS = 'tests/test_units.py::test_unit_tests_pass[singer]' \
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: build demo test test-spark test-package test-load test-asan test-tsan fuzz
+.PHONY: build demo test test-faults test-spark test-package test-load test-asan test-tsan fuzz
 .PHONY: lint format bench package clean
 
 build: build/build.ninja
@@ -30,6 +30,9 @@ demo: build
 test: build/build.ninja
 	$(ENV)/bin/cmake --build --preset release -j $(JOBS)
 	$(ENV)/bin/pytest -n $(JOBS) $(ARGS)
+
+test-faults: build
+	$(ENV)/bin/pytest -n $$(($(JOBS) + 1)) --dist load tests/faults --all-faults $(ARGS)
 
 test-spark: build $(SPARK_ENV)/.ready
 	$(ENV)/bin/pytest tests/spark/launcher_checks.py $(ARGS)
