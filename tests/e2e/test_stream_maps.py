@@ -300,3 +300,12 @@ def test_removal_by_flat_name_hides_the_member_in_rejects_too(target, folder):
         {"id": 1, "user__age": 5}
     ]
     assert folder.rejects()[0]["value"] == {"id": 2, "user__age": "five"}
+
+
+@pytest.mark.parametrize(
+    "user", [{"type": "object"}, {}, {"anyOf": [object_of(email=STRING)]}, {"type": "array"}]
+)
+def test_removal_by_flat_name_is_refused_where_the_object_stays_whole(target, user):
+    maps = {"orders": {"user__email": None}}
+    settings = {"flattening_enabled": True, "flattening_max_depth": 1, "stream_maps": maps}
+    target.run([schema({"user": user})], **settings).assert_refused("user__email", "'user' whole")

@@ -6,6 +6,7 @@
 
 #include "format/json/python_spelling.h"
 #include "format/json/spelling.h"
+#include "sakia/error.h"
 #include "singer/schema/references.h"
 #include "singer/schema/rule.h"
 
@@ -20,8 +21,8 @@ constexpr size_t kMaxPaths = 100'000;
 
 class Flattener::SchemaWalk {
  public:
-  SchemaWalk(Flattener& flattener, const JsonValue& root)
-      : flattener_(flattener), references_(root), root_(root) {}
+  SchemaWalk(Flattener& flattener, const JsonValue& root, std::vector<std::string> hidden)
+      : flattener_(flattener), references_(root), root_(root), hidden_(std::move(hidden)) {}
 
   /// The flat schema. Records are validated before they are flattened, so it has types only.
   arrow::Result<JsonDocument> Run() {
@@ -62,7 +63,11 @@ class Flattener::SchemaWalk {
     if (!type && (schema.Find("anyOf") || schema.Find("oneOf"))) {
       node.treatment = Treatment::kAsItIs;
     }
-    if ((kinds & kNestedKinds) == 0) return Declare(node, CompactJson(schema));
+
+    if ((kinds & kNestedKinds) == 0) {
+      if (!type) ARROW_RETURN_NOT_OK(CheckHidesNothingIn(node));
+      return Declare(node, CompactJson(schema));
+    }
 
     const JsonValue* members = schema.Find("properties", JsonKind::kObject);
     if ((kinds & SetOf(JsonKind::kObject)) != 0 && members != nullptr && members->size > 0 &&
@@ -74,8 +79,22 @@ class Flattener::SchemaWalk {
         flattener_.lifted_.Add(node.flat_name.key());
         return arrow::Status::OK();
       }
+    } else {
+      ARROW_RETURN_NOT_OK(CheckHidesNothingIn(node));
     }
     return Declare(node, R"({"type":["string","null"]})");
+  }
+
+  /// A member of a value that stays whole cannot be left out, and must not be stored unawares.
+  arrow::Status CheckHidesNothingIn(const Node& node) const {
+    const std::string_view name = node.flat_name.key().name;
+    for (const std::string& hidden : hidden_) {
+      if (!hidden.starts_with(std::string(name) + flattener_.options_.separator)) continue;
+      return Error(ErrorKind::kBadStreamMap, "the stream map removes '", hidden,
+                   "', but flattening keeps '", name, "' whole; remove or set '", name,
+                   "' instead");
+    }
+    return arrow::Status::OK();
   }
 
   arrow::Status Declare(const Node& node, std::string_view schema) {
@@ -92,6 +111,7 @@ class Flattener::SchemaWalk {
   Flattener& flattener_;
   const References references_;
   const JsonValue& root_;
+  const std::vector<std::string> hidden_;
   std::vector<const JsonValue*> enclosing_;
   std::vector<std::string_view> path_;
   size_t paths_ = 0;
@@ -186,7 +206,7 @@ arrow::Result<std::shared_ptr<const Flattener>> Flattener::Make(
   auto flattener = std::make_shared<Flattener>();
   flattener->options_ = std::move(options);
   for (const std::string& name : hidden) flattener->hidden_.Add(JsonKey::Of(name));
-  ARROW_ASSIGN_OR_RAISE(flattener->flat_schema_, SchemaWalk(*flattener, schema).Run());
+  ARROW_ASSIGN_OR_RAISE(flattener->flat_schema_, SchemaWalk(*flattener, schema, hidden).Run());
   return flattener;
 }
 
