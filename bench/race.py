@@ -30,6 +30,8 @@ class Result:
 
 
 def race(row: Row, site: Site, runs: int, *, with_peer: bool) -> Result:
+    # Untimed, so that whichever side goes first does not pay for warming the input and the servers.
+    run_once(row.name, row.ours, site, label="warm-up")
     ours, peer = [], []
     for _ in range(runs):
         ours.append(run_once(row.name, row.ours, site))
@@ -38,7 +40,7 @@ def race(row: Row, site: Site, runs: int, *, with_peer: bool) -> Result:
     return Result(row, _medians(ours), _medians(peer) if peer else None)
 
 
-def run_once(row_name: str, side: Side, site: Site) -> Figures:
+def run_once(row_name: str, side: Side, site: Site, label: str = "") -> Figures:
     try:
         run = measure(side.prepare(site), site)
         side.check(site, run.stdout)
@@ -47,7 +49,7 @@ def run_once(row_name: str, side: Side, site: Site) -> Figures:
         raise RunFailed(f"{row_name}, {side.name}: {failure}") from failure
     finally:
         site.delete_objects()
-    print(f"{row_name}, {side.name}: {run.wall_s:.2f} s", file=sys.stderr)
+    print(f"{row_name}, {label or side.name}: {run.wall_s:.2f} s", file=sys.stderr)
     return Figures(run.wall_s, run.cpu_s, run.peak_mib, output_mb)
 
 

@@ -108,7 +108,9 @@ def test_rejected_row_has_the_line_of_its_message(target, folder):
 
 
 @pytest.mark.parametrize(
-    ("content", "format"), [(gzip.compress(lines(1, 2))[:-9], "jsonl"), (b"text", "parquet")]
+    ("content", "format"),
+    [(gzip.compress(lines(1, 2))[:-9], "jsonl"), (b"text", "parquet")],
+    ids=["gzip", "parquet"],
 )
 def test_broken_file_fails_by_name(target, content, format):
     file = target.file(content)
