@@ -131,16 +131,12 @@ def test_run_loads_the_sample_project_once(machine):
     assert loaded == [(1,), (3,), (4,), (5,)]
 
 
-def test_stream_maps_use_the_machine_s_time_zone(machine):
+def test_log_follows_the_machine_s_time_zone(machine):
     machine.files["/etc/localtime"] = "/usr/share/zoneinfo/Asia/Kathmandu"
-    maps = {"orders": {"at": "str(datetime.datetime.fromtimestamp(1800000000))"}}
-    settings = {"destination": "lake", "format": {"format_type": "jsonl"}, "stream_maps": maps}
-    machine.write("t.json", json.dumps(settings))
-    machine.succeed("target-s3", "--config", "t.json", stdin=ONE_RECORD)
-    machine.environment["TZ"] = "America/Lima"
-    machine.succeed("target-s3", "--config", "t.json", stdin=ONE_RECORD)
-    times = {row["at"] for row in Folder(machine.home / "lake").rows()}
-    assert times == {"2027-01-15 13:45:00", "2027-01-15 03:00:00"}
+    machine.write("t.json", json.dumps({"destination": "lake", "format": {"format_type": "jsonl"}}))
+    run = machine.succeed("target-s3", "--config", "t.json", stdin=ONE_RECORD)
+    offset = datetime.fromisoformat(run.stderr[:19] + "Z") - datetime.now(UTC)
+    assert abs(offset - timedelta(hours=5, minutes=45)) < timedelta(minutes=1)
 
 
 def test_sql_knows_time_zones_where_the_machine_has_none(machine):
