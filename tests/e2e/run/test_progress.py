@@ -45,7 +45,7 @@ def on_a_terminal(runner, *arguments):
 def test_target_shows_bytes_and_rate(target):
     with on_a_terminal(target, "target", "--config", target.config()) as (process, shows):
         size = process.stdin.write(encode(ONE_RECORD))
-        assert shows(rb"\r.*\b%d B, \d+ B/s" % size)
+        assert shows(rb"\r\D*%d B, \d+ B/s" % size)
 
 
 def test_loader_shows_the_share_that_is_done(offline):
