@@ -16,11 +16,6 @@ constexpr std::string_view kSchemeEnd = "://";
 /// In the order of `Vendor`.
 constexpr std::array<std::string_view, 4> kSchemes = {"file", "s3", "gs", "az"};
 
-constexpr std::array<std::string_view, 5> kAzureSchemes = {"az", "azure", "adl", "abfs", "abfss"};
-constexpr std::array<std::string_view, 4> kAzureDomains = {
-    ".blob.core.windows.net", ".dfs.core.windows.net", ".blob.fabric.microsoft.com",
-    ".dfs.fabric.microsoft.com"};
-
 /// What precedes the first colon, in lower case; empty if that cannot be a URL's scheme.
 std::string SchemeOf(std::string_view location) {
   const size_t colon = location.find(':');

@@ -1,6 +1,7 @@
 // Takes apart the URL or path that names a place in a store.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -8,6 +9,13 @@
 #include <arrow/result.h>
 
 namespace sakia {
+
+inline constexpr auto kAzureSchemes =
+    std::to_array<std::string_view>({"az", "azure", "adl", "abfs", "abfss"});
+/// What follows the account's name in its host.
+inline constexpr auto kAzureDomains =
+    std::to_array<std::string_view>({".blob.core.windows.net", ".dfs.core.windows.net",
+                                     ".blob.fabric.microsoft.com", ".dfs.fabric.microsoft.com"});
 
 enum class Vendor : uint8_t { kLocal, kS3, kGoogle, kAzure };
 

@@ -1,11 +1,12 @@
 #include "pipeline/front/locations.h"
 
 #include <algorithm>
-#include <array>
 #include <format>
 #include <set>
 
 #include <arrow/util/string.h>
+
+#include "store/location.h"
 
 namespace sakia::pipeline {
 namespace {
@@ -13,11 +14,6 @@ namespace {
 using arrow::internal::AsciiToLower;
 
 constexpr std::string_view kSchemeEnd = "://";
-constexpr auto kCloudSchemes =
-    std::to_array<std::string_view>({"s3", "gs", "az", "azure", "adl", "abfs", "abfss"});
-constexpr auto kAzureHosts =
-    std::to_array<std::string_view>({".blob.core.windows.net", ".dfs.core.windows.net",
-                                     ".blob.fabric.microsoft.com", ".dfs.fabric.microsoft.com"});
 
 /// A list of `residency`. An empty one allows everything.
 using Allowed = std::set<std::string>;
@@ -71,10 +67,11 @@ std::string ReadStoreUrl(const Field& place, const Field& residency) {
 
   const std::string rest = url.substr(scheme.size() + kSchemeEnd.size());
   const std::string host = AsciiToLower(rest.substr(0, rest.find('/')));
-  const bool is_azure = scheme == "https" && std::ranges::any_of(kAzureHosts, [&](auto suffix) {
+  const bool is_azure = scheme == "https" && std::ranges::any_of(kAzureDomains, [&](auto suffix) {
                           return host.ends_with(suffix);
                         });
-  if (!is_azure && std::ranges::count(kCloudSchemes, scheme) == 0) {
+  if (scheme != "s3" && scheme != "gs" && !is_azure &&
+      std::ranges::count(kAzureSchemes, scheme) == 0) {
     field.Breaks("must be a path, or a file://, s3://, gs://, az:// or other Azure URL");
   } else if (host.find(':') != std::string::npos || rest.find("?sig=") != std::string::npos ||
              rest.find("&sig=") != std::string::npos) {
