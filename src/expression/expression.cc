@@ -17,8 +17,7 @@ using expression::Value;
 
 arrow::Status ToStatus(const Fault& fault, std::string_view source, size_t offset) {
   const std::string_view before = source.substr(0, fault.offset.value_or(offset));
-  return arrow::Status::Invalid("column ", expression::CountCharacters(before) + 1, ": ",
-                                fault.what());
+  return arrow::Status::Invalid("column ", CountCharacters(before) + 1, ": ", fault.what());
 }
 
 }  // namespace

@@ -6,15 +6,12 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/utf8.h"
 #include "expression/values/memory.h"
 
 namespace sakia::expression {
 
-inline bool StartsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
 inline bool IsAsciiDigit(char byte) { return byte >= '0' && byte <= '9'; }
-inline int64_t CountCharacters(std::string_view text) {
-  return std::ranges::count_if(text, StartsCharacter);
-}
 
 /// These take a character off one end of `text`, which has one.
 inline std::string_view TakeFirst(std::string_view& text) {

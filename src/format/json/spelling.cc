@@ -2,6 +2,8 @@
 
 #include <simdjson.h>
 
+#include "base/utf8.h"
+
 namespace sakia {
 
 void AppendCompactJson(const JsonValue& value, ByteBuffer& out, NonFinite non_finite) {
@@ -32,13 +34,7 @@ std::string CompactJson(const JsonValue& value, NonFinite non_finite) {
   return std::string(text.view());
 }
 
-std::string Excerpt(const JsonValue& value) {
-  size_t length = 80;
-  std::string text = CompactJson(value);
-  if (text.size() <= length) return text;
-  while ((text[length] & 0xC0) == 0x80) --length;  // Cut between two characters.
-  return text.substr(0, length) + "...";
-}
+std::string Excerpt(const JsonValue& value) { return Abridge(CompactJson(value)); }
 
 std::string QuoteJson(std::string_view text) {
   simdjson::builder::string_builder quoted(text.size() + 2);

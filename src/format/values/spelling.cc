@@ -7,6 +7,7 @@
 #include <cmath>
 #include <format>
 
+#include "base/utf8.h"
 #include "format/json/spelling.h"
 
 namespace sakia::values {
@@ -293,15 +294,9 @@ void AppendJson(const Source& source, int64_t at, ByteBuffer& out) {
 }
 
 std::string Excerpt(const Source& source, int64_t at) {
-  constexpr size_t kMaxBytes = 80;
   ByteBuffer json;
   AppendJson(source, at, json);
-  return std::string(CutText(json.view(), kMaxBytes)) + (json.size() > kMaxBytes ? "..." : "");
-}
-
-std::string_view CutText(std::string_view text, size_t bytes) {
-  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80) --bytes;
-  return text.substr(0, bytes);
+  return Abridge(json.view());
 }
 
 }  // namespace sakia::values

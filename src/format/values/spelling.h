@@ -19,7 +19,4 @@ void AppendJson(const Source& source, int64_t at, ByteBuffer& out);
 /// The start of the value as JSON, short enough for a message.
 std::string Excerpt(const Source& source, int64_t at);
 
-/// The longest start of UTF-8 `text` that has whole characters and at most `bytes` bytes.
-std::string_view CutText(std::string_view text, size_t bytes);
-
 }  // namespace sakia::values

@@ -8,6 +8,7 @@
 #include <arrow/record_batch.h>
 
 #include "base/printable.h"
+#include "base/utf8.h"
 #include "format/values/spelling.h"
 #include "pipeline/sink/destinations.h"
 #include "sakia/error.h"
@@ -18,9 +19,7 @@ namespace {
 /// Longer values stick out, so that one of them cannot pad every row.
 constexpr size_t kMaxWidth = 60;
 
-size_t WidthOf(std::string_view text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
+size_t WidthOf(std::string_view text) { return CountCharacters(text); }
 
 /// Top down; `header` puts the name first.
 arrow::Result<std::vector<std::string>> CellsOf(const arrow::RecordBatch& batch, int column,

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "base/utf8.h"
 #include "format/values/spelling.h"
 #include "postgres/encode/encoder.h"
 
@@ -15,9 +16,7 @@ Misfit CheckText(std::string_view text, int32_t modifier) {
   if (text.find('\0') != std::string_view::npos) return "PostgreSQL cannot hold a NUL character";
   // The server would cut trailing spaces without a word.
   const int64_t limit = modifier - kModifierOffset;
-  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
-  const bool too_long = limit >= 0 && std::ssize(text) > limit &&
-                        std::ranges::count_if(text, starts_character) > limit;
+  const bool too_long = limit >= 0 && std::ssize(text) > limit && CountCharacters(text) > limit;
   return too_long ? "it is too long" : kFits;
 }
 

@@ -2,13 +2,13 @@
 
 #include <arrow/util/string.h>
 
-#include "format/values/spelling.h"
+#include "base/utf8.h"
 #include "postgres/client/sql.h"
 
 namespace sakia::postgres {
 namespace {
 
-std::string_view Kept(std::string_view name) { return values::CutText(name, kMaxNameBytes); }
+std::string_view Kept(std::string_view name) { return CutText(name, kMaxNameBytes); }
 
 std::string Folded(std::string_view name) { return arrow::internal::AsciiToLower(Kept(name)); }
 

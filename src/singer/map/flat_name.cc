@@ -1,15 +1,11 @@
 #include "singer/map/flat_name.h"
 
-#include <algorithm>
-
 #include <arrow/util/string.h>
+
+#include "base/utf8.h"
 
 namespace sakia {
 namespace {
-
-bool StartsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
-
-int64_t Length(std::string_view text) { return std::ranges::count_if(text, StartsCharacter); }
 
 /// The first letter of each word, with all capitals and digits; else the first three characters.
 std::string Shorten(std::string_view name) {
@@ -21,9 +17,9 @@ std::string Shorten(std::string_view name) {
     if (!joins_words && (starts_word || letter < 'a' || letter > 'z')) initials += letter;
     starts_word = joins_words;
   }
-  if (Length(initials) < 2) {
+  if (CountCharacters(initials) < 2) {
     initials = name;
-    while (Length(initials) > 3) initials.pop_back();
+    while (CountCharacters(initials) > 3) initials.pop_back();
   }
   return arrow::internal::AsciiToLower(initials);
 }
@@ -32,12 +28,12 @@ std::string Shorten(std::string_view name) {
 
 std::string FlatName(const std::vector<std::string_view>& path, const FlattenOptions& options) {
   std::string name = arrow::internal::JoinStrings(path, options.separator);
-  if (Length(name) < options.max_name_length) return name;
+  if (CountCharacters(name) < options.max_name_length) return name;
   std::vector<std::string> parts(path.begin(), path.end());
   for (std::string& part : parts) {
     part = Shorten(part);
     name = arrow::internal::JoinStrings(parts, options.separator);
-    if (Length(name) < options.max_name_length) break;
+    if (CountCharacters(name) < options.max_name_length) break;
   }
   return name;
 }

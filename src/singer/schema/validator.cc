@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/utf8.h"
 #include "format/json/number.h"
 #include "format/json/spelling.h"
 #include "singer/schema/rule.h"
@@ -35,8 +36,7 @@ bool IsWithin(const Rule::Bound& bound, int order) {
 bool HasAllowedLength(const Rule::Count& length, std::string_view text) {
   // A character takes one to four bytes, which mostly settles it without counting.
   if (length.Allows(text.size()) && length.Allows((text.size() + 3) / 4)) return true;
-  return length.Allows(
-      std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
+  return length.Allows(CountCharacters(text));
 }
 
 bool HasEqualItems(const JsonValue& array) {
