@@ -1,10 +1,13 @@
 #include "format/json/parser.h"
 
+#include <format>
 #include <random>
 #include <string>
+#include <vector>
 
 #include <nlohmann/json.hpp>
 
+#include "format/json/key_index.h"
 #include "format/json/spelling.h"
 #include "support/status.h"
 
@@ -23,6 +26,47 @@ TEST(JsonParser, LastOfTwoEqualKeysWinsInThePlaceOfTheFirst) {
   JsonParser parser;
   ASSERT_OK_AND_ASSIGN(const JsonValue* value, parser.Parse(R"({"a":1,"b":2,"\u0061":3})"));
   EXPECT_EQ(CompactJson(*value), R"({"\u0061":3,"b":2})");
+}
+
+TEST(JsonParser, FindsARepeatedKeyAmongAnyNumberAndAtAnyDepth) {
+  JsonParser parser;
+  for (const int keys : {1, 2, 30, 5000}) {
+    for (const std::string stem : {"k", "fifteen_bytes_", "a_name_of_more_than_sixteen_bytes_"}) {
+      std::string members;
+      for (int i = 0; i < keys; ++i) members += std::format(R"("{0}{1}":{{"{0}0":1}},)", stem, i);
+      ASSERT_OK_AND_ASSIGN(const JsonValue* list,
+                           parser.Parse(std::format(R"([{{{}"{}0":7}}])", members, stem)));
+      const JsonValue& object = *list->begin();
+      EXPECT_EQ(object.size, keys);
+      EXPECT_EQ(object.Find(stem + "0")->raw(), "7");
+    }
+  }
+}
+
+TEST(JsonParser, TellsApartKeysThatDifferInOneByteOrInLength) {
+  std::vector<std::string> names;
+  for (size_t length = 0; length < 40; ++length) {
+    names.emplace_back(length, '\0');
+    for (size_t at = 0; at < length; ++at) names.emplace_back(length, '\0')[at] = 'x';
+  }
+  nlohmann::json numbers;
+  for (size_t i = 0; i < names.size(); ++i) numbers[names[i]] = i;
+  JsonParser parser;
+  ASSERT_OK_AND_ASSIGN(const JsonValue* object, parser.Parse(numbers.dump()));
+  KeyIndex index;
+  for (const std::string& name : names) index.Add(JsonKey::Of(name));
+  ASSERT_EQ(object->size, names.size());
+  for (const JsonValue& member : *object) EXPECT_EQ(index.Find(member.key()), member.units);
+}
+
+TEST(JsonParser, NamesTheByteWhereTheTextGoesWrong) {
+  JsonParser parser;
+  for (const auto& [text, words] : {std::pair{R"({"a":1 "b":2})", "byte 8: a comma"},
+                                    {R"({"a":tru})", "byte 6: a value is missing"},
+                                    {R"({"a":[1,2)", "cut short"},
+                                    {R"({"a":1} {})", "byte 9: text follows"}}) {
+    EXPECT_THAT(parser.Parse(text), test::FailsWith(ErrorKind::kOther, words));
+  }
 }
 
 TEST(JsonParser, LimitsNesting) {

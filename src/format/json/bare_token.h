@@ -68,10 +68,13 @@ namespace sakia {
 [[gnu::always_inline]] inline JsonKind ReadBareToken(std::string_view token, JsonValue& value) {
   if (token.empty()) return JsonKind::kString;
   if (token.front() < 'a') return ReadNumber(token, value);
-  if (token == "null") return JsonKind::kNull;
-  const bool is_boolean = token.size() == 4 + static_cast<size_t>(token.front() == 'f') &&
-                          token.ends_with({token.front() == 'f' ? "alse" : "true", 4});
-  return is_boolean ? JsonKind::kBoolean : JsonKind::kString;
+  const bool is_false = token.front() == 'f';
+  if (token.size() != 4 + static_cast<size_t>(is_false)) return JsonKind::kString;
+  const auto ends_with = [&](const char* letters) {
+    return std::memcmp(token.data() + token.size() - 4, letters, 4) == 0;
+  };
+  if (ends_with("null") && !is_false) return JsonKind::kNull;
+  return ends_with(is_false ? "alse" : "true") ? JsonKind::kBoolean : JsonKind::kString;
 }
 
 }  // namespace sakia

@@ -5,7 +5,7 @@
 namespace sakia {
 
 MemberName::MemberName(std::string_view name)
-    : name_(name), quoted_(QuoteJson(name)), hash_(JsonKey::Of(name).hash) {}
+    : name_(name), quoted_(QuoteJson(name)), key_(JsonKey::Of(name)) {}
 
 void JsonEditor::Start(const JsonValue& object) {
   values_.assign(&object, &object + object.span);
@@ -36,9 +36,7 @@ JsonEditor::Place JsonEditor::Erase(const JsonKey& name) {
 }
 
 void JsonEditor::Label(JsonValue& member, const MemberLabel& name) {
-  member.key_hash = name.key.hash;
-  member.key_data = name.key.name.data();
-  member.key_size = static_cast<uint32_t>(name.key.name.size());
+  member.set_key(name.key);
   member.raw_key_data = name.quoted.data();
   member.raw_key_size = static_cast<uint32_t>(name.quoted.size());
   member.edited = true;

@@ -20,7 +20,7 @@ class MemberName {
  public:
   explicit MemberName(std::string_view name);
 
-  JsonKey key() const { return {name_, hash_}; }
+  JsonKey key() const { return {name_, key_.hash, key_.head}; }
   std::string_view quoted() const { return quoted_; }
   // NOLINTNEXTLINE(misc-explicit-constructor): as a string gives its view
   operator MemberLabel() const { return {key(), quoted()}; }
@@ -28,7 +28,7 @@ class MemberName {
  private:
   std::string name_;
   std::string quoted_;
-  uint64_t hash_;
+  JsonKey key_;  ///< Its name is stale.
 };
 
 /// Reusable. The edited object borrows from the original, and from each name and value set. Each

@@ -15,7 +15,7 @@ uint32_t KeyIndex::Add(const JsonKey& key) {
       if (slot.number != kAbsent) Place(slot);
     }
   }
-  Place({key.hash, number, static_cast<uint32_t>(key.name.size()), key.ends()});
+  Place({key.hash, number, key.head});
   return number;
 }
 

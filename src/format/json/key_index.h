@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "format/json/key.h"
@@ -20,9 +21,10 @@ class KeyIndex {
   [[gnu::always_inline]] uint32_t Find(const JsonKey& key) const {
     for (size_t at = key.hash & mask_;; at = (at + 1) & mask_) {
       const Slot& slot = slots_[at];
+      if (slot.head == key.head && (key.head.is_whole() || HasName(slot, key.name))) [[likely]] {
+        return slot.number;
+      }
       if (slot.number == kAbsent) return kAbsent;
-      if (slot.size != key.name.size() || slot.ends != key.ends()) continue;
-      if (slot.size <= JsonKey::kEndsBytes || key.name == names_[slot.number]) return slot.number;
     }
   }
 
@@ -33,10 +35,12 @@ class KeyIndex {
   struct Slot {
     uint64_t hash = 0;
     uint32_t number = kAbsent;
-    uint32_t size = 0;
-    JsonKey::Ends ends{};
+    JsonKey::Head head{0, UINT64_MAX};  ///< No name has this one.
   };
 
+  bool HasName(const Slot& slot, std::string_view name) const {
+    return names_[slot.number] == name;
+  }
   void Place(Slot slot);
 
   std::vector<std::string> names_;

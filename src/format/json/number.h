@@ -19,19 +19,29 @@ inline constexpr auto kPowersOfTen = [] {
   return powers;
 }();
 
+/// Where one way out of a function passes on a call's `optional`, GCC sends the others through
+/// memory too, at the price of a stalled load.
+template <typename T>
+[[gnu::always_inline]] inline std::optional<T> Rewrapped(const std::optional<T>& result) {
+  if (!result) return std::nullopt;
+  return *result;
+}
+
 /// `number` is finite, here and below, unless it says otherwise.
 inline std::optional<int64_t> ToInt64(const JsonValue& number) {
-  if (number.is_short && number.size == 0) return number.units;
-  return Decimal(number.raw()).ToInt64();
+  if (number.is_short && number.size == 0) [[likely]] {
+    return number.units;
+  }
+  return Rewrapped(Decimal(number.raw()).ToInt64());
 }
 
 /// See `Decimal::Scaled`.
 inline std::optional<Int128> ToScaled(const JsonValue& number, int scale) {
   const int zeros = scale - static_cast<int>(number.size);
-  if (number.is_short && zeros >= 0 && zeros <= JsonValue::kMaxShortDigits) {
+  if (number.is_short && zeros >= 0 && zeros <= JsonValue::kMaxShortDigits) [[likely]] {
     return Int128{number.units} * kPowersOfTen[zeros];
   }
-  return Decimal(number.raw()).Scaled(scale);
+  return Rewrapped(Decimal(number.raw()).Scaled(scale));
 }
 
 /// `number` may be `NaN` or an infinity.

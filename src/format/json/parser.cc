@@ -5,8 +5,10 @@
 #include <bit>
 #include <cstring>
 #include <format>
+#include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include <simdjson.h>
@@ -18,17 +20,16 @@
 namespace sakia {
 namespace {
 
-namespace ondemand = simdjson::ondemand;
-
 static_assert(JsonParser::kPaddingBytes >= simdjson::SIMDJSON_PADDING);
 
-// Or a control character, which no token that has passed its check is next to.
-bool IsSpace(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kMisplaced = "a comma, colon, quote or bracket is missing or misplaced";
+constexpr std::string_view kWrongEscape = "a string has a wrong escape";
 
+/// The byte before the end of `token` can be read, even if it is empty.
 [[gnu::always_inline]] inline std::string_view WithoutTrailingSpace(std::string_view token) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  if (!token.empty() && IsSpace(token.back())) [[unlikely]] {
-    return token.substr(0, token.find_last_not_of(kSpace) + 1);
+  if (static_cast<unsigned char>(token.end()[-1]) <= ' ') [[unlikely]] {
+    return token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
   }
   return token;
 }
@@ -68,10 +69,17 @@ JsonKind KindOfBareToken(std::string_view token) {
   return ReadBareToken({padded.data(), token.size()}, ignored);
 }
 
-// simdjson finds the tokens, checks UTF-8 and structure, and decodes escapes. Its On-Demand API
-// leaves bare tokens unchecked and its DOM refuses large numbers, so those are checked here.
+// simdjson finds the tokens, checks UTF-8 and decodes escapes. Its On-Demand API leaves bare tokens
+// unchecked and its DOM refuses large numbers, so the walk over the tokens is ours.
 class JsonParser::Impl {
  public:
+  Impl() {
+    if (simdjson::get_active_implementation()->create_dom_parser_implementation(
+            kFirstCapacity, /*max_depth=*/1, indexer_) != simdjson::SUCCESS) {
+      throw std::bad_alloc();
+    }
+  }
+
   arrow::Result<const JsonValue*> ParseCopy(std::string_view text) {
     ByteBuffer copy;
     copy.Append(text);
@@ -79,19 +87,46 @@ class JsonParser::Impl {
   }
 
   arrow::Result<const JsonValue*> Parse(std::string_view text) {
-    text = WithoutTrailingSpace(text);
-    if (!ReadDocument(text)) [[unlikely]] {
-      return Failure(text);
+    text_ = text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
+    if (!ReadDocument()) [[unlikely]] {
+      if (Utf16Decoder::ForStart(text)) {
+        return arrow::Status::Invalid("the text is UTF-16, not UTF-8");
+      }
+      return arrow::Status::Invalid("not valid JSON", problem_);
     }
     if (repeated_key_) [[unlikely]] {
       ByteBuffer clean;
-      AppendWithoutRepeats(values_.front(), clean);
+      AppendWithoutRepeats(*root(), clean);
       return Parse(Own(std::move(clean)));
     }
-    return values_.data();
+    return root();
+  }
+
+  std::shared_ptr<const JsonValue> TakeResult() {
+    struct Kept {
+      std::vector<JsonValue> values;
+      ByteBuffer text;
+      ByteBuffer decoded;
+    };
+    const auto kept = std::make_shared<Kept>(std::vector(root(), root() + root()->span),
+                                             std::move(owned_text_), std::move(decoded_));
+    return {kept, kept->values.data()};
   }
 
  private:
+  static constexpr size_t kFirstCapacity = 1024;
+
+  /// The next token, by its offset in the text, and the place of the next value. Two words, so that
+  /// it stays in registers. False after a failure.
+  struct Cursor {
+    explicit operator bool() const { return token != nullptr; }
+
+    const uint32_t* token = nullptr;
+    JsonValue* value = nullptr;
+  };
+
+  JsonValue* root() const { return reinterpret_cast<JsonValue*>(values_.data()); }
+
   std::string_view Own(ByteBuffer text) {
     const size_t size = text.size();
     text.ZeroFillTo(size + 1 + kPaddingBytes);
@@ -99,197 +134,177 @@ class JsonParser::Impl {
     return owned_text_.view().substr(0, size);
   }
 
-  bool ReadDocument(std::string_view text) {
-    count_ = 0;
-    repeated_key_ = false;
-    text_end_ = text.data() + text.size();
-    FindBackslashFrom(text_end_ - text.size());
+  bool ReadDocument() {
+    if (!FindTokens()) return false;
+    const std::span tokens(indexer_->structural_indexes.get(), indexer_->n_structural_indexes);
+    if (text_[tokens[0]] != '{' && text_[tokens[0]] != '[') return Fail("it is not an object");
+    const size_t max_values = MaxValuesOf(tokens);
+    if (max_values > kMaxValues) return Fail(std::format("it has over {} values", kMaxValues));
+    values_.Reserve(max_values * sizeof(JsonValue));
     decoded_.Truncate(0);
-    decoded_.Reserve(text.size() + kPaddingBytes);
-
-    ondemand::document document;
-    ondemand::value root;
-    if (!Passed(
-            parser_.iterate(text.data(), text.size(), text.size() + kPaddingBytes).get(document)) ||
-        !Passed(document.get_value().get(root)) || !ReadValue(root, count_++, 1)) {
-      return false;
+    decoded_.Reserve(text_.size() + kPaddingBytes);
+    FindBackslashFrom(text_.data());
+    repeated_key_ = false;
+    if (containers_ > UINT32_MAX - kMaxValues) {
+      containers_ = 0;
+      key_stamps_ = {};
     }
-    return document.at_end() || Fail("text follows the end of the value");
+
+    const Cursor end = ReadValue(text_.data(), {tokens.data(), root()}, 1);
+    return end && (end.token == std::to_address(tokens.end()) ||
+                   FailAt(end.token, "text follows the end of the value"));
   }
 
-  /// May move the values, so they go by their index.
-  [[gnu::cold, gnu::noinline]] bool Grow() {
-    if (capacity_ >= kMaxValues) return Fail(std::format("it has over {} values", kMaxValues));
-    capacity_ *= 2;
-    values_.resize(capacity_);
-    return true;
+  bool FindTokens() {
+    if (text_.size() > simdjson::SIMDJSON_MAXSIZE_BYTES) return Fail("it is longer than 4 GiB");
+    if (text_.size() > indexer_->capacity() &&
+        indexer_->set_capacity(std::min(text_.size() * 5 / 4, simdjson::SIMDJSON_MAXSIZE_BYTES)) !=
+            simdjson::SUCCESS) {
+      throw std::bad_alloc();
+    }
+    const simdjson::error_code error =
+        indexer_->stage1(reinterpret_cast<const uint8_t*>(text_.data()), text_.size(),
+                         simdjson::stage1_mode::regular);
+    return error == simdjson::SUCCESS || Fail(Explain(error));
   }
 
-  [[gnu::always_inline]] bool ReadValue(ondemand::value& value, size_t index, int depth) {
-    const std::string_view token = WithoutTrailingSpace(value.raw_json_token());
-    JsonValue& read = values_[index];
-    read.raw_data = token.data();
-    read.raw_size = static_cast<uint32_t>(token.size());
-    read.span = 1;
-    read.is_short = false;
-    read.lone_surrogate = false;
-    read.edited = false;
-    if (token.starts_with('"')) {
-      read.kind = JsonKind::kString;
-      std::string_view text;
-      if (!Passed(value.get_raw_json_string().error()) ||
-          !ReadString(token, text, read.lone_surrogate)) {
-        return false;
-      }
-      read.text_data = text.data();
-      read.size = static_cast<uint32_t>(text.size());
-      return true;
-    }
-    if (token.starts_with('{') || token.starts_with('[')) return ReadContainer(value, index, depth);
-    read.kind = ReadBareToken(token, read);
-    return !read.is(JsonKind::kString) || Fail("a value is missing or misspelled");
+  /// Each value but the first follows a comma or an opening bracket.
+  size_t MaxValuesOf(std::span<const uint32_t> tokens) const {
+    constexpr size_t kNotWorthCounting = 1 << 16;
+    if (tokens.size() < kNotWorthCounting) return tokens.size() + 1;
+    return 1 + std::ranges::count_if(tokens, [this](uint32_t at) {
+             return text_[at] == ',' || text_[at] == '[' || text_[at] == '{';
+           });
   }
 
-  [[gnu::noinline]] bool ReadContainer(ondemand::value& value, size_t index, int depth) {
-    if (depth > kMaxDepth) return Fail(std::format("it nests deeper than {} levels", kMaxDepth));
-    const bool is_object = values_[index].raw_data[0] == '{';
-    Children children{.last = index};
-    if (!(is_object ? ReadMembers(value, depth, children) : ReadItems(value, depth, children))) {
-      return false;
+  // `text` is `text_`, kept in a register. Two empty tokens follow the last.
+  [[gnu::always_inline]] Cursor ReadValue(const char* text, Cursor at, int depth) {
+    JsonValue& value = *at.value;
+    const char* const start = text + at.token[0];
+    value.raw_data = start;
+    value.span = 1;
+    value.kind = JsonKind::kString;
+    value.is_short = false;
+    value.lone_surrogate = false;
+    value.edited = false;
+    if (*start == '"') {
+      const std::string_view token = WithoutTrailingSpace({start, text + at.token[1]});
+      const std::string_view content = ContentOf(token, value.lone_surrogate);
+      if (!content.data()) return FailAt(at.token, kWrongEscape);
+      value.raw_size = static_cast<uint32_t>(token.size());
+      value.text_data = content.data();
+      value.size = static_cast<uint32_t>(content.size());
+    } else if (*start == '{') {
+      return ReadContainer<JsonKind::kObject>(at, depth);
+    } else if (*start == '[') {
+      return ReadContainer<JsonKind::kArray>(at, depth);
+    } else {
+      const std::string_view token = WithoutTrailingSpace({start, text + at.token[1]});
+      value.raw_size = static_cast<uint32_t>(token.size());
+      value.kind = ReadBareToken(token, value);
+      if (value.is(JsonKind::kString)) return FailAt(at.token, "a value is missing or misspelled");
     }
-    const char* close = values_[children.last].raw_data + values_[children.last].raw_size;
-    while (IsSpace(*close)) ++close;
-
-    JsonValue& read = values_[index];
-    read.kind = is_object ? JsonKind::kObject : JsonKind::kArray;
-    read.raw_size = static_cast<uint32_t>(close + 1 - read.raw_data);
-    read.size = children.count;
-    read.span = static_cast<uint32_t>(count_ - index);
-    if (is_object && HasRepeatedKey(read)) repeated_key_ = true;
-    return true;
+    return {at.token + 1, at.value + 1};
   }
 
-  struct Children {
-    size_t last;
-    uint32_t count = 0;
-  };
-
-  [[gnu::always_inline]] bool AddChild(Children& children) {
-    if (count_ == capacity_ && !Grow()) [[unlikely]] {
-      return false;
+  template <JsonKind Kind>
+  [[gnu::noinline]] Cursor ReadContainer(Cursor at, int depth) {
+    constexpr bool kIsObject = Kind == JsonKind::kObject;
+    constexpr char kClose = kIsObject ? '}' : ']';
+    if (depth > kMaxDepth) return FailTooDeep(at.token);
+    const char* const text = text_.data();
+    JsonValue& container = *at.value++;
+    const uint32_t serial = ++containers_;
+    container.size = 0;
+    if (text[at.token[1]] == kClose) {
+      ++at.token;
+    } else {
+      do {
+        ++at.token;
+        ++container.size;
+        if constexpr (kIsObject) {
+          if (text[at.token[0]] != '"' || text[at.token[1]] != ':')
+            return FailAt(at.token, kMisplaced);
+          if (!ReadKey({text + at.token[0], text + at.token[1]}, *at.value)) {
+            return FailAt(at.token, kWrongEscape);
+          }
+          // A key that finds its slot stamped by this object, or by one inside it, may be a repeat.
+          uint32_t& stamp = key_stamps_[(at.value->key_hash + depth) % key_stamps_.size()];
+          if (std::exchange(stamp, serial) >= serial) [[unlikely]] {
+            container.edited = true;
+          }
+          at.token += 2;
+        }
+        at = ReadValue(text, at, depth + 1);
+        if (!at) return at;
+      } while (text[*at.token] == ',');
+      if (text[*at.token] != kClose) return FailAt(at.token, kMisplaced);
     }
-    children.last = count_++;
-    ++children.count;
-    return true;
-  }
-
-  [[gnu::always_inline]] bool ReadMembers(ondemand::value& value, int depth, Children& children) {
-    ondemand::object object;
-    if (!Passed(value.get_object().get(object))) return false;
-    for (auto next : object) {
-      if (!Passed(next.error()) || !AddChild(children)) return false;
-      ondemand::field& field = next.value_unsafe();
-      if (!ReadKey(WithoutTrailingSpace(field.key_raw_json_token()), values_[children.last]) ||
-          !ReadValue(field.value(), children.last, depth + 1)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  [[gnu::always_inline]] bool ReadItems(ondemand::value& value, int depth, Children& children) {
-    ondemand::array array;
-    if (!Passed(value.get_array().get(array))) return false;
-    for (auto next : array) {
-      if (!Passed(next.error()) || !AddChild(children) ||
-          !ReadValue(next.value_unsafe(), children.last, depth + 1)) {
-        return false;
-      }
-    }
-    return true;
+    container.kind = Kind;
+    container.raw_size = static_cast<uint32_t>(text + *at.token + 1 - container.raw_data);
+    container.span = static_cast<uint32_t>(at.value - &container);
+    if (kIsObject && std::exchange(container.edited, false))
+      repeated_key_ |= HasRepeatedKey(container);
+    return {at.token + 1, at.value};
   }
 
   [[gnu::always_inline]] bool ReadKey(std::string_view token, JsonValue& member) {
-    std::string_view name;
-    bool lone_surrogate = false;
-    if (!ReadString(token, name, lone_surrogate)) return false;
-    // Such a name stays escaped, or two of them would become the same.
-    if (lone_surrogate) name = token.substr(1, token.size() - 2);
+    token = WithoutTrailingSpace(token);
     member.raw_key_data = token.data();
     member.raw_key_size = static_cast<uint32_t>(token.size());
-    member.key_data = name.data();
-    member.key_size = static_cast<uint32_t>(name.size());
-    member.key_hash = JsonKey::Of(name).hash;
+    std::string_view name(token.data() + 1, token.size() - 2);
+    if (HasEscape(token)) [[unlikely]] {
+      bool lone_surrogate = false;
+      const std::string_view content = Unescape(token, lone_surrogate);
+      if (!content.data()) return false;
+      // Such a name stays escaped, or two of them would become the same.
+      if (!lone_surrogate) name = content;
+    }
+    member.set_key(JsonKey::OfPadded(name));
     return true;
   }
 
-  bool ReadString(std::string_view token, std::string_view& text, bool& lone_surrogate) {
-    if (next_backslash_ >= token.data() + token.size()) [[likely]] {
-      text = {token.data() + 1, token.size() - 2};
-      return true;
+  bool HasEscape(std::string_view token) const { return next_backslash_ < token.end(); }
+
+  /// Of a string's token. Its data is null if an escape is wrong.
+  [[gnu::always_inline]] std::string_view ContentOf(std::string_view token, bool& lone_surrogate) {
+    if (!HasEscape(token)) [[likely]] {
+      return {token.data() + 1, token.size() - 2};
     }
-    return Unescape(token, text, lone_surrogate);
+    return Unescape(token, lone_surrogate);
   }
 
-  [[gnu::noinline]] bool Unescape(std::string_view token, std::string_view& text,
-                                  bool& lone_surrogate) {
-    const ondemand::raw_json_string content(reinterpret_cast<const uint8_t*>(token.data() + 1));
-    auto* out = reinterpret_cast<uint8_t*>(decoded_.Reserve(0));
-    if (parser_.unescape(content, out, /*allow_replacement=*/false).get(text) !=
-        simdjson::SUCCESS) {
+  [[gnu::noinline]] std::string_view Unescape(std::string_view token, bool& lone_surrogate) {
+    const auto* content = reinterpret_cast<const uint8_t*>(token.data() + 1);
+    char* const start = decoded_.Reserve(0);
+    auto* const out = reinterpret_cast<uint8_t*>(start);
+    const uint8_t* end = indexer_->parse_string(content, out, /*allow_replacement=*/false);
+    if (!end) {
       lone_surrogate = true;
-      if (!Passed(parser_.unescape(content, out, /*allow_replacement=*/true).get(text))) {
-        return false;
-      }
+      end = indexer_->parse_string(content, out, /*allow_replacement=*/true);
+      if (!end) return {};
     }
-    decoded_.Advance(text.size());
-    FindBackslashFrom(token.data() + token.size());
-    return true;
+    decoded_.Advance(end - out);
+    FindBackslashFrom(token.end());
+    return {start, static_cast<size_t>(end - out)};
   }
 
   void FindBackslashFrom(const char* from) {
-    const void* found = std::memchr(from, '\\', static_cast<size_t>(text_end_ - from));
-    next_backslash_ = found ? static_cast<const char*>(found) : text_end_;
+    const void* found = std::memchr(from, '\\', static_cast<size_t>(text_.end() - from));
+    next_backslash_ = found ? static_cast<const char*>(found) : text_.end();
   }
 
-  [[gnu::always_inline]] bool HasRepeatedKey(const JsonValue& object) {
-    if (object.size < 2) return false;
-    // Records mostly repeat their keys, and keys whose hashes differed before differ now.
-    std::vector<uint64_t>& known =
-        distinct_hashes_[((*object.begin()).key_hash + (*++object.begin()).key_hash / 2 +
-                          object.size) %
-                         distinct_hashes_.size()];
-    if (object.size <= known.size()) {
-      uint64_t differences = 0;
-      for (const uint64_t* hash = known.data(); const JsonValue& member : object) {
-        differences |= member.key_hash ^ *hash++;
-      }
-      if (differences == 0) return false;
-    }
-    return SearchForRepeatedKey(object, known);
-  }
-
-  /// Leaves in `known` the hashes of the first keys, as far as they differ.
-  bool SearchForRepeatedKey(const JsonValue& object, std::vector<uint64_t>& known) {
-    known.clear();
-    bool hashes_differ = true;
+  [[gnu::noinline]] bool HasRepeatedKey(const JsonValue& object) {
     const size_t mask = std::bit_ceil(size_t{object.size} * 4) - 1;
     seen_members_.assign(mask + 1, 0);
     for (const JsonValue& member : object) {
       size_t slot = member.key_hash & mask;
       for (; seen_members_[slot] != 0; slot = (slot + 1) & mask) {
-        const JsonValue& earlier = (&object)[seen_members_[slot]];
-        if (earlier.key() == member.key()) return true;
-        hashes_differ &= earlier.key_hash != member.key_hash;
+        if ((&object)[seen_members_[slot]].key() == member.key()) return true;
       }
       seen_members_[slot] = static_cast<uint32_t>(&member - &object);
-      if (hashes_differ) known.push_back(member.key_hash);
     }
     return false;
-  }
-
-  bool Passed(simdjson::error_code error) {
-    return error == simdjson::SUCCESS || Fail(Explain(error));
   }
 
   [[gnu::cold]] static std::string_view Explain(simdjson::error_code error) {
@@ -300,44 +315,40 @@ class JsonParser::Impl {
         return "a string is not closed";
       case simdjson::UNESCAPED_CHARS:
         return "a string has a control character that is not escaped";
-      case simdjson::STRING_ERROR:
-        return "a string has a wrong escape";
       case simdjson::EMPTY:
-      case simdjson::SCALAR_DOCUMENT_AS_VALUE:
         return "it is not an object";
-      case simdjson::INCOMPLETE_ARRAY_OR_OBJECT:
-        return "it is cut short, or text follows its end";
-      case simdjson::TAPE_ERROR:
-        return "a comma, colon, quote or bracket is missing or misplaced";
       default:
         return simdjson::error_message(error);
     }
   }
 
   [[gnu::cold]] bool Fail(std::string_view problem) {
-    problem_ = problem;
+    problem_ = std::format(": {}", problem);
     return false;
   }
 
-  arrow::Status Failure(std::string_view text) const {
-    if (Utf16Decoder::ForStart(text))
-      return arrow::Status::Invalid("the text is UTF-16, not UTF-8");
-    // The value that was added last may not have its place yet; the one before it has.
-    const std::string place =
-        count_ > 2 ? std::format(" after byte {}", values_[count_ - 2].raw_data - text.data()) : "";
-    return arrow::Status::Invalid("not valid JSON", place, ": ", problem_);
+  [[gnu::cold, gnu::noinline]] Cursor FailAt(const uint32_t* token, std::string_view problem) {
+    const bool is_closed =
+        WithoutTrailingSpace(text_).ends_with(root()->raw_data[0] == '{' ? '}' : ']');
+    if (*token == text_.size() || (token[1] == text_.size() && !is_closed))
+      problem = "it is cut short, or text follows its end";
+    problem_ = std::format(" at byte {}: {}", *token + 1, problem);
+    return {};
   }
 
-  ondemand::parser parser_;
-  size_t count_ = 0;
-  size_t capacity_ = 64;
-  std::vector<JsonValue> values_{capacity_};
+  [[gnu::cold, gnu::noinline]] Cursor FailTooDeep(const uint32_t* token) {
+    return FailAt(token, std::format("it nests deeper than {} levels", kMaxDepth));
+  }
+
+  std::unique_ptr<simdjson::internal::dom_parser_implementation> indexer_;
+  std::string_view text_;
+  ByteBuffer values_;
   ByteBuffer decoded_;
   ByteBuffer owned_text_;
-  std::vector<uint32_t> seen_members_;
-  std::array<std::vector<uint64_t>, 64> distinct_hashes_;
-  const char* text_end_ = nullptr;
   const char* next_backslash_ = nullptr;
+  uint32_t containers_ = 0;
+  std::array<uint32_t, 4096> key_stamps_{};
+  std::vector<uint32_t> seen_members_;
   bool repeated_key_ = false;
   std::string problem_;
 };
@@ -354,5 +365,7 @@ arrow::Result<const JsonValue*> JsonParser::Parse(std::string_view text) {
 arrow::Result<const JsonValue*> JsonParser::ParseInPlace(std::string_view line) {
   return impl_->Parse(line);
 }
+
+std::shared_ptr<const JsonValue> JsonParser::TakeResult() { return impl_->TakeResult(); }
 
 }  // namespace sakia

@@ -34,6 +34,9 @@ class JsonParser {
   /// Borrows `line`, which a line feed and then `kPaddingBytes` readable bytes must follow.
   arrow::Result<const JsonValue*> ParseInPlace(std::string_view line);
 
+  /// The last result of `Parse`, with all that it borrows and no more. It stays valid for good.
+  std::shared_ptr<const JsonValue> TakeResult();
+
  private:
   class Impl;
   std::unique_ptr<Impl> impl_;

@@ -30,7 +30,12 @@ struct JsonValue {
     explicit Iterator(const JsonValue* at) : at_(at) {}
     const JsonValue& operator*() const { return *at_; }
     Iterator& operator++() {
-      at_ += at_->span;
+      // A scalar's span is 1. Told by a branch, the next value need not wait for this one's load.
+      if (at_->kind < JsonKind::kArray) [[likely]] {
+        ++at_;
+      } else {
+        at_ += at_->span;
+      }
       return *this;
     }
     bool operator==(const Iterator&) const = default;
@@ -51,8 +56,15 @@ struct JsonValue {
   /// A string's content, in UTF-8.
   std::string_view text() const { return {text_data, size}; }
   /// Of an object's member only.
-  JsonKey key() const { return {{key_data, key_size}, key_hash}; }
+  JsonKey key() const { return {{key_data, key_size}, key_hash, key_head}; }
   std::string_view raw_key() const { return {raw_key_data, raw_key_size}; }
+
+  void set_key(const JsonKey& key) {
+    key_data = key.name.data();
+    key_size = static_cast<uint32_t>(key.name.size());
+    key_hash = key.hash;
+    key_head = key.head;
+  }
 
   /// An array's items or an object's members; nothing for a scalar.
   Iterator begin() const { return Iterator(this + 1); }
@@ -73,6 +85,7 @@ struct JsonValue {
   }
 
   uint64_t key_hash;
+  JsonKey::Head key_head;
   const char* key_data;
   const char* raw_key_data;
   const char* raw_data;

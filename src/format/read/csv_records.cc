@@ -183,9 +183,7 @@ class BlockVisitor {
       member.raw_data = member.text_data = cell->data();
       member.raw_size = member.size = static_cast<uint32_t>(cell->size());
       member.span = 1;
-      member.key_data = key.name.data();
-      member.key_size = static_cast<uint32_t>(key.name.size());
-      member.key_hash = key.hash;
+      member.set_key(key);
     }
     record_.front().span = static_cast<uint32_t>(record_.size());
     record_.front().size = record_.front().span - 1;

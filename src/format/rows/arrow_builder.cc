@@ -124,6 +124,7 @@ class ArrowBuilder::ColumnData {
                   stamps.of(column_->stamp).time_since_epoch().count());
     }
     auto data = arrow::ArrayData::Make(type, static_cast<int64_t>(length), {validity_.Finish()});
+    data->GetNullCount();  // Parquet's writer is quicker where it is known that there are none.
     if (shape_ != Shape::kStruct) data->buffers.push_back(values_.Finish());
     if (shape_ == Shape::kText) data->buffers.push_back(text_.Finish());
     for (int i = 0; ColumnData& child : children_) {

@@ -1,5 +1,6 @@
 #include "format/rows/typed_rows.h"
 
+#include <array>
 #include <cstring>
 
 #include "format/json/number.h"
@@ -11,22 +12,43 @@ namespace {
 
 enum class Stored : uint8_t { kValue, kNull, kFault };
 
-template <typename T>
-Stored Store(const T& value, ByteBuffer& out) {
-  out.AppendBytesOf(value);
-  return Stored::kValue;
-}
+/// Where a value goes: after its tag, at the end of `out`.
+struct Place {
+  /// Appends the tag, `value` and `text`.
+  template <typename T>
+  [[gnu::always_inline]] Stored Store(const T& value, std::string_view text = {}) const {
+    const size_t size = sizeof(tag) + sizeof(value) + text.size();
+    char* const start = out.Reserve(size);
+    out.Advance(size);
+    std::memcpy(start, &tag, sizeof(tag));
+    std::memcpy(start + sizeof(tag), &value, sizeof(value));
+    if (text.data()) std::memcpy(start + sizeof(tag) + sizeof(value), text.data(), text.size());
+    return Stored::kValue;
+  }
 
-/// Appends the text that `append` makes, after its length.
-template <typename Append>
-Stored StoreText(ByteBuffer& out, Append append) {
-  out.AppendBytesOf(RowTextSize{0});
-  const size_t start = out.size();
-  append();
-  const auto size = static_cast<RowTextSize>(out.size() - start);
-  std::memcpy(out.data() + start - sizeof(size), &size, sizeof(size));
-  return Stored::kValue;
-}
+  /// Appends the tag, and then the text that `append` makes, after its length.
+  template <typename Append>
+  Stored StoreText(Append append) const {
+    Store(RowTextSize{0});
+    const size_t start = out.size();
+    append();
+    const auto size = static_cast<RowTextSize>(out.size() - start);
+    std::memcpy(out.data() + start - sizeof(size), &size, sizeof(size));
+    return Stored::kValue;
+  }
+
+  /// Appends the tag, and then the members or items that `append` makes, and their end.
+  template <typename Append>
+  [[gnu::always_inline]] Stored StoreChildren(Append append) const {
+    out.AppendBytesOf(tag);
+    if (!append()) return Stored::kFault;
+    out.AppendBytesOf(kEndTag);
+    return Stored::kValue;
+  }
+
+  ByteBuffer& out;
+  RowTag tag;
+};
 
 class TypedRowEncoder final : public RowEncoder {
  public:
@@ -46,8 +68,8 @@ class TypedRowEncoder final : public RowEncoder {
       const uint32_t number = column.member_index.Find(member.key());
       if (number == KeyIndex::kAbsent) {
         NoteUndeclared(&column == &layout_, member, notes);
-      } else if (StoreTagged(number, column.children[number], member, out, notes) ==
-                 Stored::kFault) {
+      } else if (StoreValue(column.children[number], member, {out, static_cast<RowTag>(number)},
+                            notes) == Stored::kFault) {
         return false;
       }
     }
@@ -63,8 +85,7 @@ class TypedRowEncoder final : public RowEncoder {
   }
 
   void StoreUndeclared(ByteBuffer& out, const RowNotes& notes) const {
-    out.AppendBytesOf(static_cast<RowTag>(layout_.children.size()));
-    StoreText(out, [&] {
+    Place{out, static_cast<RowTag>(layout_.children.size())}.StoreText([&] {
       for (const JsonValue* member : notes.undeclared) {
         out.Append(member == notes.undeclared.front() ? '{' : ',');
         out.Append(member->raw_key());
@@ -78,7 +99,7 @@ class TypedRowEncoder final : public RowEncoder {
   bool StoreItems(const Column& item, const JsonValue& array, ByteBuffer& out,
                   RowNotes& notes) const {
     for (const JsonValue& value : array) {
-      const Stored stored = StoreTagged(0, item, value, out, notes);
+      const Stored stored = StoreValue(item, value, {out, 0}, notes);
       if (stored == Stored::kFault) return false;
       if (stored == Stored::kNull) out.AppendBytesOf(kNullTag);
     }
@@ -86,89 +107,83 @@ class TypedRowEncoder final : public RowEncoder {
   }
 
   /// Appends nothing for a null.
-  [[gnu::always_inline]] Stored StoreTagged(uint32_t tag, const Column& column,
-                                            const JsonValue& value, ByteBuffer& out,
-                                            RowNotes& notes) const {
-    if (value.is(JsonKind::kNull)) return Stored::kNull;
-    out.AppendBytesOf(static_cast<RowTag>(tag));
-    const Stored stored = StoreValue(column, value, out, notes);
-    if (stored == Stored::kNull) out.Truncate(out.size() - sizeof(RowTag));
-    return stored;
-  }
-
   [[gnu::always_inline]] Stored StoreValue(const Column& column, const JsonValue& value,
-                                           ByteBuffer& out, RowNotes& notes) const {
+                                           Place place, RowNotes& notes) const {
+    if (value.is(JsonKind::kNull)) return Stored::kNull;
     switch (column.kind) {
       case ColumnKind::kText:
-        if (!value.is(JsonKind::kString)) return StoreJson(column, value, out, notes);
+        if (!value.is(JsonKind::kString)) return StoreJson(column, value, place, notes);
         if (value.lone_surrogate) notes.losses.push_back({&value, kLoneSurrogate});
-        out.AppendBytesOf(RowTextSize{value.size});
-        out.Append(value.text());
-        return Stored::kValue;
+        return place.Store(RowTextSize{value.size}, value.text());
       case ColumnKind::kJson:
-        return StoreJson(column, value, out, notes);
+        return StoreJson(column, value, place, notes);
       case ColumnKind::kTemporal:
-        return StoreDate(column.temporal.value_or(TemporalKind::kDateTime), value, out, notes);
+        return StoreDate(column.temporal.value_or(TemporalKind::kDateTime), value, place, notes);
       case ColumnKind::kStruct:
         if (!value.is(JsonKind::kObject)) return Misfit(column, value, "not an object", notes);
-        return StoreMembers(column, value, out, notes) ? Store(kEndTag, out) : Stored::kFault;
+        return place.StoreChildren([&] { return StoreMembers(column, value, place.out, notes); });
       case ColumnKind::kList:
         if (!value.is(JsonKind::kArray)) return Misfit(column, value, "not a list", notes);
-        return StoreItems(column.children[0], value, out, notes) ? Store(kEndTag, out)
-                                                                 : Stored::kFault;
+        return place.StoreChildren(
+            [&] { return StoreItems(column.children[0], value, place.out, notes); });
       default:
         if (column.guessed && value.is(JsonKind::kString))
-          return StoreCast(column, value, out, notes);
-        return StoreBare(column, value, value, out, notes);
+          return StoreCast(column, value, place, notes);
+        return StoreBare(column, value, value, place, notes);
     }
   }
 
-  [[gnu::cold]] Stored StoreCast(const Column& column, const JsonValue& string, ByteBuffer& out,
+  [[gnu::cold]] Stored StoreCast(const Column& column, const JsonValue& string, Place place,
                                  RowNotes& notes) const {
     const JsonValue unquoted = JsonValue::Scalar(KindOfBareToken(string.text()), string.text());
-    return StoreBare(column, unquoted, string, out, notes);
+    return StoreBare(column, unquoted, string, place, notes);
   }
 
   /// A boolean or a number. Remarks name `original`, which `value` may be a cast of.
   [[gnu::always_inline]] Stored StoreBare(const Column& column, const JsonValue& value,
-                                          const JsonValue& original, ByteBuffer& out,
+                                          const JsonValue& original, Place place,
                                           RowNotes& notes) const {
     if (column.kind == ColumnKind::kBoolean) {
-      if (value.is(JsonKind::kBoolean)) return Store(value.is_true(), out);
+      if (value.is(JsonKind::kBoolean)) return place.Store(value.is_true());
       return Misfit(column, original, "not a boolean", notes);
     }
-    if (column.kind == ColumnKind::kDouble) return StoreDouble(column, value, original, out, notes);
+    if (column.kind == ColumnKind::kDouble)
+      return StoreDouble(column, value, original, place, notes);
     if (!value.is_finite_number()) return Misfit(column, original, "not a finite number", notes);
     if (column.kind == ColumnKind::kInteger) {
-      if (const std::optional<int64_t> integer = ToInt64(value)) return Store(*integer, out);
+      if (const std::optional<int64_t> integer = ToInt64(value)) return place.Store(*integer);
       return Misfit(column, original, "does not fit a 64-bit integer column", notes);
     }
-    if (const auto scaled = ToScaled(value, column.scale)) return Store(*scaled, out);
+    if (const auto scaled = ToScaled(value, column.scale)) {
+      // In halves, or GCC would write two words to the stack and stall as it loads them as one.
+      return place.Store(
+          std::array{static_cast<uint64_t>(*scaled), static_cast<uint64_t>(*scaled >> 64)});
+    }
     return Misfit(column, original, "has more digits than its decimal column", notes);
   }
 
   Stored StoreDouble(const Column& column, const JsonValue& value, const JsonValue& original,
-                     ByteBuffer& out, RowNotes& notes) const {
+                     Place place, RowNotes& notes) const {
     if (!value.is_finite_number() && !value.is(JsonKind::kNonFinite)) {
       return Misfit(column, original, "not a number", notes);
     }
     const NearestDouble nearest = ToDouble(value);
-    if (nearest.fit == DoubleFit::kFits) return Store(nearest.value, out);
+    if (nearest.fit == DoubleFit::kFits) return place.Store(nearest.value);
     if (nearest.fit == DoubleFit::kMisfit || column.guessed) {
       return Misfit(column, original, "does not fit a floating-point column", notes);
     }
     notes.losses.push_back({&original, "rounded to the nearest double"});
-    return Store(nearest.value, out);
+    return place.Store(nearest.value);
   }
 
-  Stored StoreJson(const Column& column, const JsonValue& value, ByteBuffer& out,
+  Stored StoreJson(const Column& column, const JsonValue& value, Place place,
                    RowNotes& notes) const {
-    if (CheckFinite(value, notes)) return StoreText(out, [&] { AppendCompactJson(value, out); });
+    if (CheckFinite(value, notes))
+      return place.StoreText([&] { AppendCompactJson(value, place.out); });
     return NullsMisfits(column) ? Misfit(column, value, notes.fault.reason, notes) : Stored::kFault;
   }
 
-  Stored StoreDate(TemporalKind kind, const JsonValue& value, ByteBuffer& out,
-                   RowNotes& notes) const {
+  Stored StoreDate(TemporalKind kind, const JsonValue& value, Place place, RowNotes& notes) const {
     if (!options_.month_first && value.is(JsonKind::kString) &&
         Temporal::MayBeDayFirst(value.text())) {
       notes.Fail(value,
@@ -185,9 +200,9 @@ class TypedRowEncoder final : public RowEncoder {
     if (const std::string_view lost = date->LostInCount(kind); !lost.empty()) {
       notes.losses.push_back({&value, lost});
     }
-    if (kind == TemporalKind::kDate) return Store(date->DaysSinceEpoch(), out);
-    return Store(
-        kind == TemporalKind::kTime ? date->MicrosSinceMidnight() : date->MicrosSinceEpoch(), out);
+    if (kind == TemporalKind::kDate) return place.Store(date->DaysSinceEpoch());
+    return place.Store(kind == TemporalKind::kTime ? date->MicrosSinceMidnight()
+                                                   : date->MicrosSinceEpoch());
   }
 
   bool NullsMisfits(const Column& column) const {

@@ -71,7 +71,7 @@ class Checker {
 
  private:
   /// A null rule is an absent keyword.
-  bool Passes(const Rule* rule, const JsonValue& value) {
+  [[gnu::always_inline]] bool Passes(const Rule* rule, const JsonValue& value) {
     return rule == nullptr || (rule->settled_kinds & SetOf(value.kind)) != 0 ||
            Examine(*rule, value);
   }
