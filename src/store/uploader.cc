@@ -60,11 +60,14 @@ class Uploader::Writer final : public AtomicWriter {
     ARROW_RETURN_NOT_OK(SendPart());
     WaitForParts();
     ARROW_RETURN_NOT_OK(PartFailure());
-    return Complete();
+    ARROW_RETURN_NOT_OK(Complete());
+    AbortUnanswered();
+    return arrow::Status::OK();
   }
 
   void Discard() override {
     buffer_.Clear();
+    AbortUnanswered();
     if (!begun_) return;
     // A part that is still on its way would outlive the abort.
     stop_.request_stop();
@@ -75,6 +78,15 @@ class Uploader::Writer final : public AtomicWriter {
       Log(LogLevel::kWarning,
           "could not abort an upload, so the store keeps its parts: " + status.message());
     }
+  }
+
+  void AbortUnanswered() {
+    if (!begin_unclear_) return;
+    const arrow::Status status =
+        Retry(Briefly(uploader_->retry_), url(), [&] { return upload_->AbortUnanswered(); });
+    if (!status.ok())
+      Log(LogLevel::kWarning,
+          "could not abort an empty upload that may be open: " + status.message());
   }
 
   arrow::Status PutWhole() {
@@ -95,7 +107,7 @@ class Uploader::Writer final : public AtomicWriter {
           " bytes; raise --part-size in `sakia put`, or write several smaller objects");
     }
     if (!begun_) {
-      ARROW_RETURN_NOT_OK(Retry(uploader_->retry_, url(), [&] { return upload_->Begin(); }));
+      ARROW_RETURN_NOT_OK(Try([&] { return upload_->Begin(); }, begin_unclear_));
       begun_ = true;
     }
     return SendPart();
@@ -154,9 +166,9 @@ class Uploader::Writer final : public AtomicWriter {
   }
 
   /// Sets `unclear` if an attempt may have worked although it seemed to fail.
-  arrow::Status Try(const std::function<arrow::Status()>& publish, bool& unclear) {
+  arrow::Status Try(const std::function<arrow::Status()>& call, bool& unclear) {
     return Retry(uploader_->retry_, url(), [&] {
-      arrow::Status attempt = publish();
+      arrow::Status attempt = call();
       unclear = unclear || KindOf(attempt) == ErrorKind::kTemporary;
       return attempt;
     });
@@ -182,6 +194,7 @@ class Uploader::Writer final : public AtomicWriter {
   const int64_t part_bytes_;
   PartBuffer buffer_{uploader_->free_waiting_bytes_};
   bool begun_ = false;
+  bool begin_unclear_ = false;
   std::vector<std::future<void>> parts_;
   std::stop_source stop_;
   std::mutex mutex_;  ///< Guards `part_failure_`.

@@ -110,13 +110,9 @@ class InBucket:
         super().check_tidy(proxy)
         client = self.store.client
         for key in {request.key for request in proxy.requests if request.kind == "create"}:
-            place = {"Bucket": self.store.name}
-            for upload in client.list_multipart_uploads(**place, Prefix=key).get("Uploads", []):
-                # Nobody can abort an upload whose id was lost on its way. It has no parts to bill.
-                assert any(request.kind == "create" for request in proxy.faulted), "an open upload"
-                assert "Parts" not in client.list_parts(
-                    **place, Key=key, UploadId=upload["UploadId"]
-                )
+            assert "Uploads" not in client.list_multipart_uploads(
+                Bucket=self.store.name, Prefix=key
+            )
 
 
 def objects_in(store, prefix=""):

@@ -17,8 +17,9 @@ from tests.support.relay import Fault, Relay
 WRITES = ("put", "create", "part", "complete")
 
 _KINDS = {
-    "upload": {"PUT": "part", "POST": "complete", "DELETE": "abort"},
-    "object": {"PUT": "put", "POST": "create", "GET": "get", "HEAD": "head"},
+    "upload": {"PUT": "part", "POST": "complete", "DELETE": "abort", "GET": "list parts"},
+    "uploads": {"POST": "create", "GET": "list uploads"},
+    "object": {"PUT": "put", "GET": "get", "HEAD": "head"},
     "bucket": {"PUT": "make bucket", "POST": "assume role", "GET": "list", "HEAD": "find bucket"},
 }
 _TOKEN_OF_EMPTY_PAGE = "after-an-empty-page"
@@ -130,7 +131,8 @@ class _Connection(BaseHTTPRequestHandler):
     def _describe(self):
         query = self._query
         key = unquote(self._url.path).lstrip("/").partition("/")[2]
-        subject = "upload" if "uploadId" in query else "object" if key else "bucket"
+        subject = "object" if key else "bucket"
+        subject = "upload" if "uploadId" in query else "uploads" if "uploads" in query else subject
         position = query.get("continuation-token") or query.get("blockid")
         return Request(
             kind=_KINDS[subject].get(self.command, "other"),

@@ -27,6 +27,21 @@ bool ParseSize(const std::string& text, int64_t& size) {
   return std::from_chars(text.data(), end, size) == std::from_chars_result{end, {}} && size >= 0;
 }
 
+bool ParseTime(const std::string& text, Time& time) {
+  int64_t nanoseconds = 0;
+  if (!arrow::internal::ParseTimestampISO8601(text.data(), text.size(), arrow::TimeUnit::NANO,
+                                              &nanoseconds))
+    return false;
+  time = Time(std::chrono::floor<Time::duration>(std::chrono::nanoseconds(nanoseconds)));
+  return true;
+}
+
+bool ParseHttpDate(const std::string& text, Time& time) {
+  const time_t seconds = curl_getdate(text.c_str(), nullptr);
+  time = Time(std::chrono::seconds(seconds));
+  return seconds >= 0;
+}
+
 /// As form data, where a plus is a space.
 std::string Unescape(std::string text) {
   std::ranges::replace(text, '+', ' ');
@@ -36,14 +51,9 @@ std::string Unescape(std::string text) {
 arrow::Result<ObjectInfo> ParseEntry(Fields& fields) {
   if (!fields.contains("Key")) return ObjectInfo{.key = fields["Prefix"], .is_folder = true};
   ObjectInfo object{.key = std::move(fields["Key"]), .etag = WithoutQuotes(fields["ETag"])};
-  const std::string& time = fields["LastModified"];
-  int64_t nanoseconds = 0;
   if (!ParseSize(fields["Size"], object.size) ||
-      !arrow::internal::ParseTimestampISO8601(time.data(), time.size(), arrow::TimeUnit::NANO,
-                                              &nanoseconds)) {
+      !ParseTime(fields["LastModified"], object.modified))
     return Damaged();
-  }
-  object.modified = Time(std::chrono::floor<Time::duration>(std::chrono::nanoseconds(nanoseconds)));
   return object;
 }
 
@@ -69,14 +79,27 @@ arrow::Result<ListPage> ParseListing(const std::string& text) {
 
 arrow::Result<ObjectInfo> ParseObjectHeaders(const Reply& reply) {
   ObjectInfo object{.etag = WithoutQuotes(reply.Header("etag"))};
-  const time_t seconds = curl_getdate(reply.Header("last-modified").c_str(), nullptr);
-  if (object.etag.empty() || seconds < 0 ||
+  if (object.etag.empty() || !ParseHttpDate(reply.Header("last-modified"), object.modified) ||
       !ParseSize(reply.Header("content-length"), object.size)) {
     return arrow::Status::IOError(
         "the reply lacks the object's ETag, time or size; check that the endpoint is an S3 store");
   }
-  object.modified = Time(std::chrono::seconds(seconds));
   return object;
+}
+
+arrow::Result<std::vector<OpenUpload>> ParseOpenUploads(const Reply& reply) {
+  XmlReply xml = ParseXml(reply.body);
+  Time now;
+  if (xml.root != "ListMultipartUploadsResult" || !ParseHttpDate(reply.Header("date"), now))
+    return Damaged();
+  std::vector<OpenUpload> uploads;
+  for (Fields& fields : xml.entries) {
+    Time began;
+    if (!ParseTime(fields["Initiated"], began)) return Damaged();
+    uploads.push_back({fields["Key"], fields["UploadId"],
+                       std::chrono::ceil<std::chrono::microseconds>(now - began)});
+  }
+  return uploads;
 }
 
 }  // namespace sakia::s3

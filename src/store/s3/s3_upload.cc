@@ -1,15 +1,19 @@
 #include "store/s3/s3_upload.h"
 
+#include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <map>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include <aws/core/utils/xml/XmlSerializer.h>
 
 #include "sakia/error.h"
 #include "sakia/uuid.h"
 #include "store/checksum.h"
+#include "store/s3/object_info.h"
 #include "store/s3/xml.h"
 
 namespace sakia::s3 {
@@ -64,8 +68,13 @@ class S3Upload final : public Upload {
     Request request{Method::kPost, key_, kPutObject, {{"uploads", ""}}, object_headers_};
     request.headers[kTokenHeader] = Token();
     if (uses_crc32c()) request.headers["x-amz-checksum-algorithm"] = "CRC32C";
-    ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send(request));
-    return ResultField(reply, "InitiateMultipartUploadResult", "UploadId").Value(&upload_id_);
+    const Clock::time_point asked = Clock::now();
+    const arrow::Result<Reply> reply = client_->Send(request);
+    arrow::Status status = reply.status();
+    if (status.ok())
+      status = ResultField(*reply, "InitiateMultipartUploadResult", "UploadId").Value(&upload_id_);
+    if (!status.ok()) unanswered_.push_back({asked, Clock::now()});
+    return status;
   }
 
   arrow::Status PutPart(int number, const Body& body) override {
@@ -99,17 +108,54 @@ class S3Upload final : public Upload {
     return reply->Header(kTokenHeader) == token_;
   }
 
-  arrow::Status Abort() override {
-    const auto reply = client_->Send(
-        {Method::kDelete, key_, "s3:AbortMultipartUpload", {{"uploadId", upload_id_}}});
-    return KindOf(reply.status()) == ErrorKind::kNotFound ? arrow::Status::OK() : reply.status();
+  arrow::Status Abort() override { return AbortUpload(upload_id_); }
+
+  // S3 does not say who began an upload. One of this key that began while a request of ours went
+  // unanswered, and still has no part, is taken for ours.
+  arrow::Status AbortUnanswered() override {
+    const Clock::time_point asked = Clock::now();
+    ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send({Method::kGet,
+                                                            "",
+                                                            "s3:ListBucketMultipartUploads",
+                                                            {{"uploads", ""}, {"prefix", key_}}}));
+    const Clock::time_point answered = Clock::now();
+    ARROW_ASSIGN_OR_RAISE(const std::vector<OpenUpload> uploads, ParseOpenUploads(reply));
+    for (const OpenUpload& upload : uploads) {
+      // The store's clock is told to the second.
+      const Span began{asked - upload.age - std::chrono::seconds(1), answered - upload.age};
+      const auto overlaps = [&](const Span& own) {
+        return own.start <= began.end && began.start <= own.end;
+      };
+      if (upload.key != key_ || upload.id == upload_id_ ||
+          std::ranges::none_of(unanswered_, overlaps))
+        continue;
+      const auto parts = client_->Send(
+          {Method::kGet, key_, "s3:ListMultipartUploadParts", {{"uploadId", upload.id}}});
+      if (KindOf(parts.status()) == ErrorKind::kNotFound) continue;
+      ARROW_RETURN_NOT_OK(parts);
+      ARROW_RETURN_NOT_OK(ResultField(*parts, "ListPartsResult", "UploadId"));
+      if (!XmlLeaves(parts->body).contains("PartNumber"))
+        ARROW_RETURN_NOT_OK(AbortUpload(upload.id));
+    }
+    return arrow::Status::OK();
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+  struct Span {
+    Clock::time_point start;
+    Clock::time_point end;
+  };
   struct Receipt {
     std::string etag;
     std::string checksum;
   };
+
+  arrow::Status AbortUpload(const std::string& id) {
+    const auto reply =
+        client_->Send({Method::kDelete, key_, "s3:AbortMultipartUpload", {{"uploadId", id}}});
+    return KindOf(reply.status()) == ErrorKind::kNotFound ? arrow::Status::OK() : reply.status();
+  }
 
   const std::string& Token() {
     if (token_.empty()) token_ = NewUuid();
@@ -162,6 +208,7 @@ class S3Upload final : public Upload {
   Fields condition_;
   std::string token_;
   std::string upload_id_;
+  std::vector<Span> unanswered_;  ///< The attempts at `Begin` that failed.
   std::atomic<bool> last_put_failed_ = false;
   std::mutex mutex_;  ///< Guards `parts_` while parts are in flight.
   std::map<int, Receipt> parts_;
