@@ -23,6 +23,7 @@ enum class ErrorKind : uint8_t {
   kAlreadyExists,       ///< A write that must not replace an object found one.
   kInterrupted,         ///< Stopped by SIGINT.
   kTerminated,          ///< Stopped by SIGTERM.
+  kDisconnected,  ///< A database is out of reach, and has kept nothing of the open transaction.
 };
 
 arrow::Status MakeError(ErrorKind kind, std::string message);
@@ -34,6 +35,11 @@ arrow::Status Error(ErrorKind kind, Parts&&... parts) {
 }
 
 ErrorKind KindOf(const arrow::Status& status);
+
+/// Whether the fault lies outside the input and the settings, so that a later run may work.
+inline bool MayPass(const arrow::Status& status) {
+  return KindOf(status) == ErrorKind::kTemporary || KindOf(status) == ErrorKind::kDisconnected;
+}
 
 /// Puts "`context`: " before the message of a failed status, and keeps its kind.
 arrow::Status InContext(std::string_view context, const arrow::Status& status);

@@ -41,6 +41,7 @@ int ExitCode(const arrow::Status& status) {
     case ErrorKind::kBadStreamMap:
       return 2;
     case ErrorKind::kTemporary:
+    case ErrorKind::kDisconnected:
       return 75;
     case ErrorKind::kAlreadyExists:
       return 3;

@@ -1,10 +1,13 @@
 #include "pipeline/run.h"
 
+#include <algorithm>
+#include <atomic>
 #include <format>
 #include <future>
 #include <utility>
 
 #include "base/guard.h"
+#include "base/sleep.h"
 #include "pipeline/engine/backlog.h"
 #include "pipeline/engine/chains.h"
 #include "pipeline/engine/job.h"
@@ -47,12 +50,15 @@ void LogEnd(const Flow& flow, const FlowSummary& summary) {
   }
 }
 
-arrow::Status Execute(const Plan& plan, const RunOptions& options, RunSummary& summary) {
+/// Adds to the counts of any earlier attempt in `summary`.
+arrow::Status Execute(const Plan& plan, const RunOptions& options, RunSummary& summary,
+                      std::atomic<bool>& committed) {
   std::stop_source stop;
   const std::stop_callback forward(options.stop, [&] { stop.request_stop(); });
   const SinkContext context{.rehearsal = options.dry_run || options.smoke_rows.has_value(),
                             .memory_bytes = SqlMemoryBytes(plan.runtime),
-                            .stop = stop.get_token()};
+                            .stop = stop.get_token(),
+                            .committed = &committed};
   // Starting DuckDB takes about as long as listing and connecting do.
   auto opening = std::async(std::launch::async, [&] {
     return Guard([&] { return Site::Open(plan, context, options.shard); });
@@ -65,9 +71,10 @@ arrow::Status Execute(const Plan& plan, const RunOptions& options, RunSummary& s
   }
   ARROW_ASSIGN_OR_RAISE(Site site, opening.get());
 
+  if (!committed) summary.flows.clear();
   for (Backlog& backlog : site.backlogs) {
     if (!options.smoke_rows) ARROW_RETURN_NOT_OK(backlog.Consult(*site.destinations, context.stop));
-    summary.flows.push_back(StartSummary(backlog, *site.destinations));
+    if (!committed) summary.flows.push_back(StartSummary(backlog, *site.destinations));
   }
   ARROW_RETURN_NOT_OK(Preflight(site, options));
   for (const FlowSummary& flow : summary.flows) LogStart(flow);
@@ -78,18 +85,44 @@ arrow::Status Execute(const Plan& plan, const RunOptions& options, RunSummary& s
   return arrow::Status::OK();
 }
 
+/// Whether starting again from the listing repeats no row.
+bool CanStartOver(const Plan& plan, bool committed) {
+  const auto prints = [](const SinkPlan& sink) {
+    return std::holds_alternative<TerminalSink>(sink.place);
+  };
+  return std::ranges::all_of(plan.flows, [&](const Flow& flow) {
+    return (flow.checkpoint || !committed) && std::ranges::none_of(flow.sinks, prints);
+  });
+}
+
+/// Starts over, a few times, when a database's connection breaks.
+arrow::Status Persevere(const Plan& plan, const RunOptions& options, RunSummary& summary) {
+  constexpr int kAttempts = 4;
+  std::chrono::milliseconds pause{250};
+  std::atomic<bool> committed = false;
+  for (int attempt = 1;; ++attempt, pause *= 2) {
+    arrow::Status status = Execute(plan, options, summary, committed);
+    if (KindOf(status) != ErrorKind::kDisconnected || attempt == kAttempts ||
+        !CanStartOver(plan, committed))
+      return status;
+    Log(LogLevel::kWarning,
+        std::format("{}; starting over in {} ms", status.message(), pause.count()));
+    Sleep(pause, options.stop);
+    ARROW_RETURN_NOT_OK(CheckNotStopped(options.stop));
+  }
+}
+
 }  // namespace
 
 arrow::Result<RunSummary> Run(const Plan& plan, const RunOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   RunSummary summary;
-  arrow::Status status = Guard([&] { return Execute(plan, options, summary); });
+  arrow::Status status = Guard([&] { return Persevere(plan, options, summary); });
   summary.elapsed = std::chrono::steady_clock::now() - start;
   if (status.ok()) return summary;
 
   // These two kinds may say what has committed. Others are only the echo of a stop.
-  if (options.stop.stop_requested() && !status.IsCancelled() &&
-      KindOf(status) != ErrorKind::kTemporary) {
+  if (options.stop.stop_requested() && !status.IsCancelled() && !MayPass(status)) {
     status = CheckNotStopped(options.stop);
   }
   int64_t objects = 0;

@@ -43,7 +43,7 @@ arrow::Status SettleLostCommit(const ConnectOptions& options, const Parameters& 
       const auto outcome = AskOutcome(*connection, id_and_life);
       if (outcome.ok() && *outcome == "committed") return arrow::Status::OK();
       if (outcome.ok() && *outcome == "aborted") {
-        return Error(ErrorKind::kTemporary,
+        return Error(ErrorKind::kDisconnected,
                      "lost the connection to PostgreSQL during COMMIT; nothing was committed");
       }
       if (outcome.ok() && outcome->empty()) break;

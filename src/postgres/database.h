@@ -35,8 +35,8 @@ struct TableName {
   auto operator<=>(const TableName&) const = default;
 };
 
-/// Use it, and all that borrows it, from one thread at a time. No message holds a secret. A fault
-/// that may pass (no connection, a deadlock, a server that shuts down) is `ErrorKind::kTemporary`.
+/// Use it, and all that borrows it, from one thread at a time. No message holds a secret. A lost or
+/// refused connection is `ErrorKind::kDisconnected`, and another fault that may pass `kTemporary`.
 /// After any failure inside a transaction, only `Rollback` and the destructor are of use.
 class Database {
  public:

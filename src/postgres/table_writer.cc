@@ -125,7 +125,7 @@ class TableWriter::Impl final : public CopyOwner {
     const std::string_view context = connection().diagnosis().context;
     const std::string lead = std::format("COPY {}, line ", CopyTable().name);
     const size_t start = context.rfind(lead);
-    if (start == std::string_view::npos || KindOf(status) == ErrorKind::kTemporary) return status;
+    if (start == std::string_view::npos || MayPass(status)) return status;
     int64_t line = 0;
     const std::string_view rest(
         std::from_chars(context.begin() + start + lead.size(), context.end(), line).ptr,

@@ -9,11 +9,19 @@ from dataclasses import replace
 import duckdb
 import pytest
 
-from tests.faults.run_jobs import BucketToBucket, FolderToDuckDb, Overwrite
+from tests.faults.put_jobs import ReplaceInBucket
+from tests.faults.run_jobs import (
+    BehindPostgresProxy,
+    BucketToBucket,
+    FolderToDuckDb,
+    Overwrite,
+    rows_of,
+)
 from tests.faults.trials import kinds
 from tests.support.loader import wait_until
-from tests.support.postgres_proxy import PostgresProxy, Request, fatal_error
+from tests.support.postgres_proxy import SHUTDOWN, PostgresProxy, Request, fatal_error
 from tests.support.proxy import SLOW_DOWN, STALL
+from tests.support.relay import DROP_REPLY, Fault
 from tests.support.target import TEMPORARY_FAILURE
 
 # Less than a stall, and less than the pauses between all attempts.
@@ -99,3 +107,43 @@ def test_disk_that_fills_after_a_commit_to_duckdb_is_no_failure(tmp_path):
     run.assert_succeeded()
     assert "stay in" in run.stderr
     job.check(run)
+
+
+class AppendInGroups(BehindPostgresProxy):
+    runtime = {"commit": "object", "connections": 1}
+    commits_objects = True
+
+
+def test_run_without_a_ledger_does_not_start_over_once_it_has_committed(tmp_path, postgres):
+    job = AppendInGroups(tmp_path, postgres)
+    with job.proxied() as (proxy, environment):
+
+        def follows_a_commit(request):
+            earlier = [seen.sql for seen in proxy.requests]
+            return request.sql.startswith("COPY") and "COMMIT" in earlier
+
+        proxy.fail(follows_a_commit, SHUTDOWN, times=1)
+        run = job.run(environment=environment)
+    run.assert_failed("stay committed", code=TEMPORARY_FAILURE)
+    assert job.rows() in (rows_of(0), rows_of(0, 1))
+
+
+def test_upload_whose_id_was_lost_is_aborted_and_those_of_others_stay(tmp_path, minio, s3_client):
+    job = ReplaceInBucket(tmp_path, minio, s3_client)
+    place = {"Bucket": job.store.name, "Key": "k"}
+    others = {s3_client.create_multipart_upload(**place)["UploadId"]}
+    time.sleep(1.5)  # Closer in time, an upload with no parts could be the run's own.
+
+    def start_another_meanwhile(connection):
+        upload = s3_client.create_multipart_upload(**place)["UploadId"]
+        s3_client.upload_part(**place, UploadId=upload, PartNumber=1, Body=b"part")
+        others.add(upload)
+        DROP_REPLY.act(connection)
+
+    with job.proxied() as (proxy, environment):
+        proxy.fail(kinds("create"), Fault("lost reply", start_another_meanwhile), times=1)
+        run = job.run(environment=environment)
+    run.assert_succeeded()
+    job.check(run)
+    left = s3_client.list_multipart_uploads(Bucket=job.store.name, Prefix="k")["Uploads"]
+    assert {upload["UploadId"] for upload in left} == others

@@ -147,18 +147,17 @@ class Outage(Lasting):
 
     def check_ending(self, job, run, proxy):
         assert run.code == TEMPORARY_FAILURE, f"{proxy.faulted}\n{run.stderr}"
-        if any(request.kind == "abort" for request in proxy.faulted):
+        if any(request.kind in ("abort", "list uploads") for request in proxy.faulted):
             assert "could not abort" in run.stderr
         else:
             job.check_tidy(proxy)
 
 
 class Broken(AtRequest):
-    """A connection to PostgreSQL ends. The run fails, unless it can show that it committed."""
+    """A connection to PostgreSQL ends once. The run starts over, or finds that it committed."""
 
     def check_ending(self, job, run, proxy):
-        committed = proxy.faulted[0].sql == "COMMIT" and self.fault is DROP_REPLY
-        assert run.code == (0 if committed else TEMPORARY_FAILURE), f"{proxy.faulted}\n{run.stderr}"
+        assert run.code == 0, f"{proxy.faulted}\n{run.stderr}"
 
 
 class Killed(AtRequest):

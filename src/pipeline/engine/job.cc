@@ -17,7 +17,7 @@ namespace sakia::pipeline {
 namespace {
 
 bool MayComeFromData(const arrow::Status& status) {
-  return !status.IsCancelled() && KindOf(status) != ErrorKind::kTemporary;
+  return !status.IsCancelled() && !MayPass(status);
 }
 
 }  // namespace

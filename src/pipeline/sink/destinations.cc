@@ -19,7 +19,7 @@ arrow::Result<std::vector<size_t>> Ledger::Claim(std::span<const ObjectId> objec
 arrow::Result<std::unique_ptr<Destinations>> Destinations::Open(const Plan& plan,
                                                                 const SinkContext& context) {
   auto all = std::make_unique<Destinations>();
-  all->rehearsal_ = context.rehearsal;
+  all->context_ = context;
   for (const Flow& flow : plan.flows) {
     for (const SinkPlan& sink : flow.sinks) {
       ARROW_ASSIGN_OR_RAISE(
@@ -40,9 +40,11 @@ arrow::Status Destinations::BeginWorkAndCommit(const std::function<arrow::Status
   const auto all = std::views::values(destinations_);
   for (const auto& destination : all) ARROW_RETURN_NOT_OK(destination->Begin());
   ARROW_RETURN_NOT_OK(work());
-  if (rehearsal_) return arrow::Status::OK();
+  if (context_.rehearsal) return arrow::Status::OK();
   for (int committed = 0; const auto& destination : all) {
     arrow::Status status = destination->Commit();
+    if (context_.committed && KindOf(status) != ErrorKind::kDisconnected)
+      *context_.committed = true;
     if (!status.ok() && committed > 0) {
       return status.WithMessage(status.message(), "; the sinks in ", committed,
                                 " other place(s) had committed");
@@ -55,7 +57,7 @@ arrow::Status Destinations::BeginWorkAndCommit(const std::function<arrow::Status
 
 arrow::Status Destinations::Transact(const std::function<arrow::Status()>& work) {
   arrow::Status status = Guard([&] { return BeginWorkAndCommit(work); });
-  if (status.ok() && !rehearsal_) return status;
+  if (status.ok() && !context_.rehearsal) return status;
   for (const auto& destination : std::views::values(destinations_))
     std::ignore = destination->Rollback();
   return status;

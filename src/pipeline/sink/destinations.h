@@ -1,6 +1,7 @@
 // The sinks of a plan, opened so that those in one place share one transaction.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -19,6 +20,8 @@ struct SinkContext {
   bool rehearsal = false;
   int64_t memory_bytes = 0;
   std::stop_token stop{};
+  /// If given, it is set once a destination has committed, or may have.
+  std::atomic<bool>* committed = nullptr;
 };
 
 /// Use it from one thread at a time.
@@ -44,7 +47,7 @@ class Destinations {
 
   arrow::Status BeginWorkAndCommit(const std::function<arrow::Status()>& work);
 
-  bool rehearsal_ = false;
+  SinkContext context_;
   std::map<std::string, std::unique_ptr<Destination>> destinations_;
   std::map<const SinkPlan*, OpenSink> sinks_;
 };

@@ -161,11 +161,11 @@ arrow::Status Connection::Failure(const PGresult* result) {
   if (stop_.stop_requested()) return Cancelled();
   diagnosis_ = {FieldOf(result, PG_DIAG_SQLSTATE), FieldOf(result, PG_DIAG_CONTEXT)};
   if (diagnosis_.sqlstate.empty()) {
-    return Error(ErrorKind::kTemporary,
+    return Error(ErrorKind::kDisconnected,
                  "lost the connection to PostgreSQL: ", LastMessage(handle_.get()));
   }
   const std::string detail = FieldOf(result, PG_DIAG_MESSAGE_DETAIL);
-  return Error(EndsSession(result) ? ErrorKind::kTemporary : KindOfSqlstate(diagnosis_.sqlstate),
+  return Error(EndsSession(result) ? ErrorKind::kDisconnected : KindOfSqlstate(diagnosis_.sqlstate),
                FieldOf(result, PG_DIAG_MESSAGE_PRIMARY), detail.empty() ? "" : ": ", detail);
 }
 

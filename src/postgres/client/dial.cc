@@ -63,7 +63,7 @@ Handle Connect(const Keywords& keywords) {
 }
 
 /// libpq gives no code for a failed connection, only words.
-bool MayPass(std::string_view message) {
+bool SoundsPassing(std::string_view message) {
   constexpr auto kSigns = std::to_array<std::string_view>({"Is the server running",
                                                            "timeout expired",
                                                            "server closed the connection",
@@ -107,7 +107,7 @@ arrow::Result<Handle> Dial(const ConnectOptions& options) {
   Handle handle = pending.get();
   if (PQstatus(handle.get()) == CONNECTION_OK) return handle;
   const std::string message = LastMessage(handle.get());
-  return Error(MayPass(message) ? ErrorKind::kTemporary : ErrorKind::kOther,
+  return Error(SoundsPassing(message) ? ErrorKind::kDisconnected : ErrorKind::kOther,
                "cannot connect to PostgreSQL: ", message);
 }
 

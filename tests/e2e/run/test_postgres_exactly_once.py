@@ -11,7 +11,6 @@ import pytest
 from tests.support.loader import DOCUMENT, wait_until
 from tests.support.postgres_proxy import STRAND_SERVER, PostgresProxy
 from tests.support.relay import DROP_REPLY, DROP_REQUEST
-from tests.support.target import TEMPORARY_FAILURE
 
 ROWS_PER_OBJECT = 2000
 PENDING_OBJECTS = 4
@@ -156,12 +155,12 @@ def test_a_lost_reply_to_commit_is_found_to_be_a_success(loader, trapped):
     assert "nothing to do" in loader.load().stdout
 
 
-def test_a_lost_commit_is_found_to_have_loaded_nothing(loader, trapped):
+def test_a_lost_commit_is_found_to_have_loaded_nothing_and_is_made_again(loader, trapped):
     running, trap = trapped
     trap.release(STRAND_SERVER)
-    running.wait().assert_failed("nothing was committed", code=TEMPORARY_FAILURE)
-    assert_holds(loader, 1)
-    loader.load()
+    run = running.wait()
+    run.assert_succeeded()
+    assert "nothing was committed; starting over" in run.stderr
     assert_holds(loader, 2)
 
 
