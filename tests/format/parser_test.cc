@@ -64,6 +64,7 @@ TEST(JsonParser, NamesTheByteWhereTheTextGoesWrong) {
   for (const auto& [text, words] : {std::pair{R"({"a":1 "b":2})", "byte 8: a comma"},
                                     {R"({"a":tru})", "byte 6: a value is missing"},
                                     {R"({"a":[1,2)", "cut short"},
+                                    {"{}\r{}", "carriage return"},
                                     {R"({"a":1} {})", "byte 9: text follows"}}) {
     EXPECT_THAT(parser.Parse(text), test::FailsWith(ErrorKind::kOther, words));
   }

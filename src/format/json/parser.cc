@@ -24,6 +24,7 @@ static_assert(JsonParser::kPaddingBytes >= simdjson::SIMDJSON_PADDING);
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kMisplaced = "a comma, colon, quote or bracket is missing or misplaced";
+constexpr std::string_view kLoneCr = "a line ends in a carriage return, and needs a line feed";
 constexpr std::string_view kWrongEscape = "a string has a wrong escape";
 
 /// The byte before the end of `token` can be read, even if it is empty.
@@ -151,8 +152,10 @@ class JsonParser::Impl {
     }
 
     const Cursor end = ReadValue(text_.data(), {tokens.data(), root()}, 1);
-    return end && (end.token == std::to_address(tokens.end()) ||
-                   FailAt(end.token, "text follows the end of the value"));
+    return end &&
+           (end.token == std::to_address(tokens.end()) ||
+            FailAt(end.token,
+                   text_[*end.token - 1] == '\r' ? kLoneCr : "text follows the end of the value"));
   }
 
   bool FindTokens() {

@@ -23,6 +23,17 @@ void CutLines(ByteBuffer& text, Chunk& chunk) {
   chunk.text.Reserve(JsonParser::kPaddingBytes);
 }
 
+/// Whether the first line holds one object after another, as no JSON text does, with a carriage
+/// return between them.
+bool LinesEndInCr(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r";
+  text = text.substr(0, text.find('\n'));
+  const size_t end = text.find('\r', text.find('{'));
+  const size_t next = text.find_first_not_of(kSpace, end);
+  return next != std::string_view::npos && text[next] == '{' &&
+         text[text.find_last_not_of(kSpace, end)] == '}';
+}
+
 class LineSplitter final : public Splitter {
  public:
   arrow::Status Add(std::string_view bytes) override {
@@ -33,6 +44,8 @@ class LineSplitter final : public Splitter {
   size_t size() const override { return text_.size(); }
 
   arrow::Status Cut(bool at_end, Chunk& chunk) override {
+    if (line_ == 1 && !ends_in_cr_) ends_in_cr_ = LinesEndInCr(text_.view());
+    if (ends_in_cr_) std::replace(text_.data(), text_.data() + text_.size(), '\r', '\n');
     if (at_end) text_.Append('\n');
     CutLines(text_, chunk);
     chunk.first_line = line_;
@@ -44,6 +57,7 @@ class LineSplitter final : public Splitter {
  private:
   ByteBuffer text_;
   int64_t line_ = 1;
+  bool ends_in_cr_ = false;
 };
 
 /// Copies each record to a line of its own, so that a list of any length streams. It checks only

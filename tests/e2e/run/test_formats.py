@@ -14,6 +14,8 @@ SPELLINGS = {
     "ndjson": [
         '{"id":1,"name":"Zoë, A"}\n{"id":2}',
         '\ufeff{"name":"Zo\\u00eb, A","id":1}\r\n\r\n  \r\n{"id":2,"name":null}\r\n',
+        '\r{"id":1,"name":"Zoë, A"} \r\r{"id":2}\r',
+        '{"id":1,\r"name":"Zoë, A"}\n{"id":2}',
     ],
     "json": [
         '[{"id":1,"name":"Zoë, A"},{"id":2}]',
