@@ -1,5 +1,6 @@
 #include "sql/scan_function.h"
 
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -68,8 +69,11 @@ class ScanFunction::Cursor {
   Cursor(duckdb_connection connection, Batches batches, std::vector<idx_t> places)
       : importer_(connection), batches_(std::move(batches)), places_(std::move(places)) {}
 
+  ~Cursor() { const std::scoped_lock lock(mutex_); }
+
   /// Leaves `output` empty at the end.
   arrow::Status Fill(duckdb_data_chunk output) {
+    const std::scoped_lock lock(mutex_);
     while (!batch_ || offset_ == batch_->num_rows()) {
       ARROW_ASSIGN_OR_RAISE(batch_, batches_->Next());
       if (!batch_) return arrow::Status::OK();
@@ -89,6 +93,8 @@ class ScanFunction::Cursor {
   }
 
  private:
+  /// DuckDB moves a cursor between its threads, by means that ThreadSanitizer cannot see.
+  std::mutex mutex_;
   Importer importer_;
   Batches batches_;
   std::vector<idx_t> places_;
