@@ -1,6 +1,7 @@
 """Parquet columns for declared properties."""
 
 import math
+import random
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 
@@ -203,6 +204,25 @@ def test_file_has_one_row_group_with_statistics_dictionaries_and_the_arrow_schem
     assert (ids.statistics.min, ids.statistics.max) == (1, 5000)
     assert (statuses.statistics.min, statuses.statistics.max) == ("open", "paid")
     assert "RLE_DICTIONARY" in statuses.encodings
+
+
+def test_statistics_of_text_are_the_bounds_of_its_bytes(target, folder):
+    rng = random.Random(1)
+
+    def text():
+        letters = rng.choices("\0aé", k=rng.randrange(3))
+        return rng.choice([None, *(stem + "".join(letters) for stem in ("", "aaaaaa", "é" * 4))])
+
+    values = [text() for _ in range(1500)]
+    target.load(column(STRING, *values), "parquet", max_batch_size=3)
+    files = [parquet_file(folder.read(key)) for key in folder.list()]
+    assert len(files) == 500
+    for file in files:
+        stored = file.read().column(1).to_pylist()
+        present = sorted(value.encode() for value in stored if value is not None)
+        found = file.metadata.row_group(0).column(1).statistics
+        assert (found.null_count, found.has_min_max) == (stored.count(None), bool(present))
+        assert not present or (found.min_raw, found.max_raw) == (present[0], present[-1])
 
 
 def test_physical_types_suit_readers_other_than_arrow(target, folder):

@@ -137,7 +137,8 @@ std::unique_ptr<Compressor> Compressor::Make(const FormatOptions& options) {
   }
   if (options.codec != Codec::kGzip) return nullptr;
   if (level <= ISAL_DEF_MAX_LEVEL) return std::make_unique<FastGzip>(level);
-  return std::make_unique<TightGzip>(level);
+  // zlib-ng's 3 is the next step after ISA-L's. Its 5 is within 3% of the size of gzip's usual 6.
+  return std::make_unique<TightGzip>(level <= 7 ? level - 1 : level);
 }
 
 }  // namespace sakia

@@ -25,6 +25,7 @@ struct PageOutput {
   std::shared_ptr<parquet::WriterProperties> properties;
   std::unique_ptr<Compressor> compressor;  ///< Null leaves the codec to Arrow.
   int level;
+  ChunkDescriber describe;
   ByteBuffer compressed{};
 };
 
@@ -84,6 +85,7 @@ class RowGroup final : public parquet::RowGroupWriter::Contents {
   parquet::ColumnWriter* NextColumn() override {
     CloseColumn();
     parquet::ColumnChunkMetaDataBuilder* chunk = metadata_->NextColumnChunk();
+    output_.describe(*chunk);
     column_ = parquet::ColumnWriter::Make(chunk, std::make_unique<Pages>(output_, chunk),
                                           output_.properties.get());
     return column_.get();
@@ -184,10 +186,11 @@ class File final : public parquet::ParquetFileWriter::Contents {
 arrow::Result<std::unique_ptr<parquet::ParquetFileWriter>> OpenParquetContainer(
     std::shared_ptr<arrow::io::OutputStream> output, const parquet::SchemaDescriptor& schema,
     std::shared_ptr<parquet::WriterProperties> properties,
-    std::shared_ptr<const arrow::KeyValueMetadata> footer, const FormatOptions& options) {
+    std::shared_ptr<const arrow::KeyValueMetadata> footer, const FormatOptions& options,
+    ChunkDescriber describe) {
   ARROW_RETURN_NOT_OK(output->Write(parquet::kParquetMagic, sizeof(parquet::kParquetMagic)));
   PageOutput pages{std::move(output), std::move(properties), Compressor::Make(options),
-                   options.level.value_or(1)};
+                   options.level.value_or(1), std::move(describe)};
   auto writer = std::make_unique<parquet::ParquetFileWriter>();
   writer->Open(std::make_unique<File>(std::move(pages), schema, std::move(footer)));
   return writer;

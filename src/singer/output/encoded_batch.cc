@@ -14,6 +14,9 @@ namespace {
 
 /// A record batch, and so a Parquet row group, ends at this many bytes of values, or of nulls.
 constexpr int64_t kRecordBatchBytes = int64_t{32} << 20;
+/// Nulls take memory only while they are encoded. Charged in full, those of one batch of many
+/// columns would use up the budget, and leave all cores but one idle.
+constexpr int64_t kMaxChargeForNulls = int64_t{6} << 20;
 /// What a batch costs beside its rows; it bounds the number of tiny batches in flight.
 constexpr int64_t kBatchOverheadBytes = int64_t{64} << 10;
 
@@ -75,7 +78,7 @@ class EncodedBatch final : public Batch {
 
  private:
   int64_t BytesHeld() const {
-    return kBatchOverheadBytes + std::min(unread_rows_ * empty_row_bytes_, kRecordBatchBytes) +
+    return kBatchOverheadBytes + std::min(unread_rows_ * empty_row_bytes_, kMaxChargeForNulls) +
            static_cast<int64_t>(content_.rows.bytes() + content_.rejects.bytes());
   }
 
