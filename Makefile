@@ -67,6 +67,7 @@ format: build
 	$(ENV)/bin/ruff format
 
 bench: build $(BENCH_ENV)/.ready $(ADBC_ENV)/.ready
+	$(ENV)/bin/cmake --build --preset release --target target-arrow
 	$(ENV)/bin/python -m bench $(ARGS)
 
 package: build $(PACKAGE_ENV)/.ready

@@ -6,7 +6,7 @@ import sys
 from bench.chart import chart
 from bench.errors import RunFailed
 from bench.load.rows import load_rows
-from bench.paths import CHART, DUCKDB, TARGET_S3
+from bench.paths import CHART, DUCKDB, RESULTS, TARGET_S3
 from bench.publish import publish, recall, remember
 from bench.put.rows import put_rows
 from bench.race import race
@@ -25,7 +25,7 @@ def positive(text: str) -> int:
 
 
 def make_parser() -> argparse.ArgumentParser:
-    listing = "\n".join(f"  {row.name}{' (default)' if row.default else ''}" for row in ROWS)
+    listing = "\n".join(f"  {row.name}" for row in ROWS)
     parser = argparse.ArgumentParser(
         prog="python -m bench",
         description=__doc__,
@@ -34,7 +34,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help="a row's name, or a part of several")
-    add("--all", action="store_true", help="go beyond the default rows")
+    add("--headline", action="store_true", help="only the rows of the chart")
     add("--seed", type=int, default=1, help="of the inputs (default: %(default)s)")
     add("--records", type=positive, default=1_000_000, help="per input (default: %(default)s)")
     add("--runs", type=positive, default=3, help="to take the median of (default: %(default)s)")
@@ -43,11 +43,9 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def rows_matching(name: str, *, all_rows: bool) -> list[Row]:
-    """A whole name means that row. A part prefers the default rows, unless `all_rows`."""
-    matches = [row for row in ROWS if name in row.name]
-    exact = [row for row in matches if row.name == name]
-    return exact or [row for row in matches if row.default or all_rows] or matches
+def rows_matching(name: str) -> list[Row]:
+    """A whole name means that row alone."""
+    return [row for row in ROWS if name == row.name] or [row for row in ROWS if name in row.name]
 
 
 def main() -> int:
@@ -55,10 +53,10 @@ def main() -> int:
     args = parser.parse_intermixed_args()
     rows: dict[str, Row] = {}
     for name in args.names or [""]:
-        matches = rows_matching(name, all_rows=args.all)
+        matches = rows_matching(name)
         if not matches:
             parser.error(f"no row matches '{name}'; --help lists them")
-        rows |= {row.name: row for row in matches}
+        rows |= {row.name: row for row in matches if row.headline or not args.headline}
     for program in (TARGET_S3, DUCKDB):
         if not program.exists():
             parser.error(f"{program} is missing; `make bench` provides it")
@@ -68,12 +66,13 @@ def main() -> int:
         for row in rows.values():
             try:
                 results.append(race(row, site, args.runs, with_peer=not args.without_peer))
+                remember(results[-1])
             except RunFailed as failure:
                 print(f"FAILED {failure}", file=sys.stderr)
 
     print(f"\n{table(results)}\n")
     print(f"{args.records:,} records, seed {args.seed}, median of {args.runs}; {hardware()}")
-    remember(results)
+    RESULTS.mkdir(parents=True, exist_ok=True)
     latest = recall(ROWS)
     CHART.write_text(chart(latest))
     if args.publish:

@@ -1,9 +1,7 @@
-"""Draws how many times as fast as its peer each default row is."""
+"""Draws how many times as fast as its peer each headline row is."""
 
 from bench.race import Result
 
-# Rows against ourselves, or against what the server can take, compare no tools.
-TOOLS = ("DuckDB", "ADBC", "s5cmd")
 LABEL_WIDTH, BAR_WIDTH, ROW_HEIGHT, TOP = 190, 400, 22, 40
 
 
@@ -12,7 +10,7 @@ def chart(results: list[Result]) -> str:
     bars = [
         (result.row.name, result.ratio, result.row.peer.name)
         for result in results
-        if result.ratio and result.row.default and result.row.peer.name.startswith(TOOLS)
+        if result.ratio and result.row.headline
     ]
     scale = BAR_WIDTH / max([1, *(ratio for _, ratio, _ in bars)])
     width, height = LABEL_WIDTH + BAR_WIDTH + 130, TOP + ROW_HEIGHT * len(bars) + 10

@@ -15,8 +15,8 @@ LAUNCHER = Path(__file__).with_name("launcher.py")
 @dataclass(frozen=True)
 class Command:
     argv: list[str]
-    # A file that `cat` sends through a pipe to the command's stdin.
-    piped_input: Path | None = None
+    # Files that `cat` sends through a pipe to the command's stdin.
+    piped: tuple[Path, ...] = ()
     # Variables beside the site's own.
     environment: dict[str, str] = field(default_factory=dict)
 
@@ -33,8 +33,8 @@ def measure(command: Command, site: Site) -> Measurement:
     figures_file = site.scratch / "figures"
     with ExitStack() as stack:
         pipe = None
-        if command.piped_input:
-            cat = subprocess.Popen(["cat", command.piped_input], stdout=subprocess.PIPE)
+        if command.piped:
+            cat = subprocess.Popen(["cat", *command.piped], stdout=subprocess.PIPE)
             pipe = stack.enter_context(cat).stdout
         process = subprocess.run(
             [sys.executable, "-I", "-S", str(LAUNCHER), str(figures_file), *command.argv],

@@ -13,12 +13,11 @@ from bench.row import Row
 HEADING = "## Figures\n"
 
 
-def remember(results: list[Result]) -> None:
-    RESULTS.mkdir(parents=True, exist_ok=True)
-    for result in results:
-        if result.peer:
-            sides = [astuple(result.ours), astuple(result.peer)]
-            (RESULTS / f"{result.row.name}.json").write_text(json.dumps(sides))
+def remember(result: Result) -> None:
+    if result.peer:
+        RESULTS.mkdir(parents=True, exist_ok=True)
+        sides = [astuple(result.ours), astuple(result.peer)]
+        (RESULTS / f"{result.row.name}.json").write_text(json.dumps(sides))
 
 
 def recall(rows: list[Row]) -> list[Result]:

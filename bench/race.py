@@ -1,6 +1,8 @@
 """Runs the sides of a row in turn, and keeps the medians of their checked runs."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from statistics import median
 
@@ -31,26 +33,33 @@ class Result:
 
 def race(row: Row, site: Site, runs: int, *, with_peer: bool) -> Result:
     # Untimed, so that whichever side goes first does not pay for warming the input and the servers.
-    run_once(row.name, row.ours, site, label="warm-up")
+    with _trial(row, row.ours, site):
+        measure(row.ours.prepare(site), site)
     ours, peer = [], []
     for _ in range(runs):
-        ours.append(run_once(row.name, row.ours, site))
+        ours.append(_run_once(row, row.ours, site))
         if with_peer:
-            peer.append(run_once(row.name, row.peer, site))
+            peer.append(_run_once(row, row.peer, site))
     return Result(row, _medians(ours), _medians(peer) if peer else None)
 
 
-def run_once(row_name: str, side: Side, site: Site, label: str = "") -> Figures:
-    try:
+def _run_once(row: Row, side: Side, site: Site) -> Figures:
+    with _trial(row, side, site):
         run = measure(side.prepare(site), site)
+        output_mb = site.output_bytes() / 1e6
         side.check(site, run.stdout)
-        output_mb = sum(site.object_sizes().values()) / 1e6
-    except RunFailed as failure:
-        raise RunFailed(f"{row_name}, {side.name}: {failure}") from failure
-    finally:
-        site.delete_objects()
-    print(f"{row_name}, {label or side.name}: {run.wall_s:.2f} s", file=sys.stderr)
+    print(f"{row.name}, {side.name}: {run.wall_s:.2f} s", file=sys.stderr)
     return Figures(run.wall_s, run.cpu_s, run.peak_mib, output_mb)
+
+
+@contextmanager
+def _trial(row: Row, side: Side, site: Site) -> Iterator[None]:
+    try:
+        yield
+    except RunFailed as failure:
+        raise RunFailed(f"{row.name}, {side.name}: {failure}") from failure
+    finally:
+        site.delete_output()
 
 
 def _medians(runs: list[Figures]) -> Figures:

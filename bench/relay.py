@@ -1,4 +1,4 @@
-"""A loopback relay that makes a server seem far away, by delaying each reply."""
+"""A loopback relay that makes a server seem far away, by delaying the start of each reply."""
 
 import fcntl
 import os
@@ -13,6 +13,8 @@ from urllib.parse import urlsplit
 from tests.support.minio import LOOPBACK
 
 PIPE_BYTES = 256 * 1024
+# What the goal for distance adds to every request.
+FAR_S = 0.03
 
 
 @cache
@@ -39,21 +41,26 @@ def _serve(client: socket.socket, port: int, delay_s: float) -> None:
     with client, socket.create_connection((LOOPBACK, port)) as server, suppress(OSError):
         for end in (client, server):
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        requests = _spawn(_pass_on, client, server)
-        # A reply to an upload is short enough to come in one piece.
-        while reply := server.recv(65536):
-            time.sleep(delay_s)
-            client.sendall(reply)
+        asked = threading.Event()
+
+        def delay_first_piece() -> None:
+            if asked.is_set():
+                time.sleep(delay_s)
+                asked.clear()
+
+        requests = _spawn(_pass_on, client, server, asked.set)
+        _pass_on(server, client, delay_first_piece)
         requests.join()
 
 
-def _pass_on(source: socket.socket, target: socket.socket) -> None:
-    """Through a pipe, so that the bytes are not copied."""
+def _pass_on(source: socket.socket, target: socket.socket, before: Callable[[], None]) -> None:
+    """Through a pipe, so that the bytes are not copied. Calls `before` ahead of each piece."""
     reader, writer = os.pipe()
     with suppress(OSError):
         fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
     with suppress(OSError):
         while count := os.splice(source.fileno(), writer, PIPE_BYTES):
+            before()
             while count:
                 count -= os.splice(reader, target.fileno(), count)
         target.shutdown(socket.SHUT_WR)

@@ -32,6 +32,8 @@ def hardware() -> str:
 
 
 def _share_of_goal(result: Result) -> float:
+    if not result.row.goal:
+        return result.row.max_wall_s / result.ours.wall_s
     return (result.ratio or 0) / result.row.goal
 
 
@@ -39,7 +41,7 @@ def _cells(result: Result) -> list[str]:
     return [
         result.row.name,
         f"{result.ratio:.2f}x" if result.ratio else "-",
-        f"{result.row.goal:g}x",
+        f"{result.row.goal:g}x" if result.row.goal else f"{result.row.max_wall_s:g} s",
         *_figure_cells(result.ours),
         result.row.peer.name,
         *_figure_cells(result.peer),
@@ -59,14 +61,14 @@ def _figure_cells(figures: Figures | None) -> list[str]:
 
 
 def _goals_missed(result: Result) -> list[str]:
-    missed = []
-    if result.ratio and result.ratio < result.row.goal:
-        missed.append("speed")
-    if result.ours.peak_mib >= MAX_PEAK_MIB:
-        missed.append("memory")
-    if result.peer and result.ours.output_mb > result.row.max_size_ratio * result.peer.output_mb:
-        missed.append("size")
-    return missed
+    ours, peer, row = result.ours, result.peer, result.row
+    missed = {"start-up": ours.wall_s >= row.max_wall_s, "memory": ours.peak_mib >= MAX_PEAK_MIB}
+    if peer:
+        missed["speed"] = peer.wall_s < row.goal * ours.wall_s
+        missed["memory"] |= ours.peak_mib > row.max_memory_ratio * peer.peak_mib
+        missed["CPU"] = ours.cpu_s > row.max_cpu_ratio * peer.cpu_s
+        missed["size"] = ours.output_mb > row.max_size_ratio * peer.output_mb
+    return [goal for goal, is_missed in missed.items() if is_missed]
 
 
 def _align(cells: list[str], widths: list[int]) -> str:

@@ -1,5 +1,6 @@
 """A row of the benchmark: one job, done by us and by a peer. A new job or peer is a new Side."""
 
+import math
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -23,9 +24,18 @@ class Row:
     name: str
     ours: Side
     peer: Side
-    # The peer's wall time over ours.
+    # The peer's wall time over ours. 0 where `max_wall_s` is the goal.
     goal: float
-    # Our output's bytes over the peer's.
-    max_size_ratio: float
-    # Whether it runs without being asked for.
-    default: bool
+    # Ours over the peer's: bytes of output, CPU time and peak memory.
+    max_size_ratio: float = math.inf
+    max_cpu_ratio: float = math.inf
+    max_memory_ratio: float = math.inf
+    max_wall_s: float = math.inf
+    # Whether the chart shows it.
+    headline: bool = False
+
+
+# Goals against ourselves: over twice the time of a neighbouring job is a gap.
+NEIGHBOUR_GOAL = 0.5
+DISTANCE_GOAL = 0.75
+START_UP_S = 0.1

@@ -1,5 +1,6 @@
 """What both sides of a row share: the servers, a bucket, a scratch folder and the inputs."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -8,6 +9,7 @@ from functools import cached_property
 from itertools import batched
 from pathlib import Path
 
+from bench.relay import relay
 from bench.workloads.generate import input_file
 from bench.workloads.shapes import Workload
 from tests.support.minio import Minio, running_minio
@@ -31,6 +33,15 @@ class Site:
         """Started by the first row that needs it."""
         return self.cleanup.enter_context(running_postgres())
 
+    @property
+    def output_folder(self) -> Path:
+        """What `OUTPUT_URL` is in the bucket."""
+        return self.scratch / PREFIX
+
+    def endpoint(self, delay_s: float | None) -> str:
+        """MinIO's, or that of a relay which adds `delay_s` to each request."""
+        return self.minio.endpoint if delay_s is None else relay(self.minio.endpoint, delay_s)
+
     def input_file(self, workload: Workload) -> Path:
         return input_file(workload, self.seed, self.records_of(workload))
 
@@ -45,7 +56,12 @@ class Site:
         pages = self.minio.client().get_paginator("list_objects_v2").paginate(Bucket=BUCKET)
         return {item["Key"]: item["Size"] for page in pages for item in page.get("Contents", [])}
 
-    def delete_objects(self) -> None:
+    def output_bytes(self) -> int:
+        files = [path for path in self.output_folder.rglob("*") if path.is_file()]
+        return sum(self.object_sizes().values()) + sum(path.stat().st_size for path in files)
+
+    def delete_output(self) -> None:
+        shutil.rmtree(self.output_folder, ignore_errors=True)
         client = self.minio.client()
         for keys in batched(self.object_sizes(), 1000):
             client.delete_objects(Bucket=BUCKET, Delete={"Objects": [{"Key": key} for key in keys]})

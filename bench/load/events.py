@@ -1,6 +1,7 @@
 """The `load` workload: Pramen's benchmark of events, as files, as a query and as a table."""
 
 import tempfile
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -14,10 +15,17 @@ from bench.paths import INPUTS
 from bench.site import Site
 from tests.support.postgres import Postgres
 
-type Format = Literal["parquet", "ndjson"]
+type Format = Literal["parquet", "ndjson", "ndjson.gz", "json", "csv"]
+type Mode = Literal["append", "upsert", "overwrite"]
 
 FILES = 8
-ROWS_PER_RECORD = 5
+WRITE_OPTIONS = {
+    "parquet": "FORMAT parquet",
+    "ndjson": "FORMAT json",
+    "ndjson.gz": "FORMAT json",
+    "json": "FORMAT json, ARRAY true",
+    "csv": "FORMAT csv",
+}
 TABLE = "bench_events"
 COLUMNS = """
     id bigint NOT NULL, category text NOT NULL, amount double precision NOT NULL,
@@ -28,10 +36,6 @@ QUERY = """
     SELECT id, category, amount, amount * 1.21 AS amount_gross, active, created_at, note
     FROM input WHERE category <> 'epsilon'
 """
-
-
-def source_rows(site: Site) -> int:
-    return site.records * ROWS_PER_RECORD
 
 
 def part_of(rows: int, part: int, parts: int) -> range:
@@ -56,40 +60,54 @@ def result_sql(ids: range) -> str:
     return f"WITH input AS ({input_sql(ids)}) {QUERY}"
 
 
-def input_folder(format: Format, site: Site) -> Path:
-    folder = INPUTS / f"events-{source_rows(site)}-{format}"
-    if not folder.exists():
-        INPUTS.mkdir(parents=True, exist_ok=True)
-        unfinished = Path(tempfile.mkdtemp(dir=INPUTS, suffix=".partial"))
-        for part in range(FILES):
-            ids = part_of(source_rows(site), part, FILES)
-            _write_file(unfinished / f"part-{part:04}.{format}", ids, site)
-        unfinished.rename(folder)
-    return folder
+@dataclass(frozen=True)
+class Events:
+    """One load: what is read, and what the table holds before."""
 
+    format: Format = "parquet"
+    mode: Mode = "append"
+    # The source has so many rows for each million of `--records`.
+    size: int = 5_000_000
 
-def _write_file(path: Path, ids: range, site: Site) -> None:
-    is_parquet = path.suffix == ".parquet"
-    options = "FORMAT parquet" if is_parquet else "FORMAT json"
-    duckdb_cli.query(f"COPY ({input_sql(ids)}) TO {quoted(path)} ({options})", site)
-    if is_parquet:
-        # As Pramen's generator leaves it: written by Arrow, in one row group, with no codec.
-        pq.write_table(pq.read_table(path), path, compression="none")
+    def rows(self, site: Site) -> int:
+        return max(FILES, self.size * site.records // 1_000_000)
 
+    def folder(self, site: Site) -> Path:
+        folder = INPUTS / f"events-{self.rows(site)}-{self.format}"
+        if not folder.exists():
+            INPUTS.mkdir(parents=True, exist_ok=True)
+            unfinished = Path(tempfile.mkdtemp(dir=INPUTS, suffix=".partial"))
+            for part in range(FILES):
+                path = unfinished / f"part-{part:04}.{self.format}"
+                self._write_file(path, part_of(self.rows(site), part, FILES), site)
+            unfinished.rename(folder)
+        return folder
 
-def empty_table(site: Site) -> None:
-    """Also writes out what the last run left in the server's buffers, so that all start alike."""
-    site.postgres.query(f"DROP TABLE IF EXISTS {TABLE}, sakia_ledger")
-    site.postgres.query(f"CREATE TABLE {TABLE} ({COLUMNS})")
-    site.postgres.query("CHECKPOINT")
+    def _write_file(self, path: Path, ids: range, site: Site) -> None:
+        options = WRITE_OPTIONS[self.format]
+        duckdb_cli.query(f"COPY ({input_sql(ids)}) TO {quoted(path)} ({options})", site)
+        if self.format == "parquet":
+            # As Pramen's generator leaves it: written by Arrow, in one row group, with no codec.
+            pq.write_table(pq.read_table(path), path, compression="none")
 
+    def make_table(self, site: Site) -> None:
+        """Also writes out what the last run left in the server's buffers, so all start alike."""
+        site.postgres.query(f"DROP TABLE IF EXISTS {TABLE}, sakia_ledger")
+        site.postgres.query(f"CREATE TABLE {TABLE} ({COLUMNS})")
+        if self.mode != "append":
+            half = result_sql(range(self.rows(site) // 2))
+            stale = "id, category, 0, 0, active, created_at, 'stale'"
+            site.postgres.query(f"INSERT INTO {TABLE} SELECT {stale} FROM ({half}) AS half")
+        if self.mode == "upsert":
+            site.postgres.query(f"ALTER TABLE {TABLE} ADD PRIMARY KEY (id)")
+        site.postgres.query("CHECKPOINT")
 
-def check_table(site: Site) -> None:
-    found = _digest(site.postgres, f"TABLE {TABLE}")
-    expected = _expected_digest(site.postgres, source_rows(site))
-    site.postgres.query(f"DROP TABLE {TABLE}")
-    if found != expected:
-        raise RunFailed(f"the table's row count and hash are {found}, not {expected}")
+    def check_table(self, site: Site) -> None:
+        found = _digest(site.postgres, f"TABLE {TABLE}")
+        expected = _expected_digest(site.postgres, self.rows(site))
+        site.postgres.query(f"DROP TABLE {TABLE}")
+        if found != expected:
+            raise RunFailed(f"the table's row count and hash are {found}, not {expected}")
 
 
 @cache

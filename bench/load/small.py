@@ -9,7 +9,7 @@ from typing import Any
 
 from bench.duckdb_cli import duckdb_argv
 from bench.errors import RunFailed
-from bench.load.ours import run_command
+from bench.load.ours import Fields, run_command
 from bench.measure import Command
 from bench.site import Site
 
@@ -64,14 +64,15 @@ class SakiaSmall:
     """Loads the rows, and records each object in the ledger."""
 
     name: str = "Sakia"
+    delay_s: float | None = None
 
     def prepare(self, site: Site) -> Command:
         _orders(site)
         site.postgres.query(f"DROP TABLE IF EXISTS {TABLE}, sakia_ledger")
         site.postgres.query(f"CREATE TABLE {TABLE} (id bigint, city text, total bigint)")
-        return run_command(
-            site, url=URL, format="json", query=QUERY, table=TABLE, runtime={"checkpoint": True}
-        )
+        sink = {"type": "postgres", "target": f"public.{TABLE}"}
+        spec: Fields = {"sink": sink, "runtime": {"checkpoint": True}}
+        return run_command(site, URL, "json", QUERY, spec, self.delay_s)
 
     def check(self, site: Site, stdout: str) -> None:
         _check(site.postgres.query(f"TABLE {TABLE}"), site)

@@ -1,6 +1,7 @@
 """The inputs, blob and files, and the check that they were stored whole."""
 
 import hashlib
+import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -37,7 +38,15 @@ class Input:
             partial.rename(folder)
         return folder
 
-    def check(self, site: Site) -> None:
+    def records(self, site: Site) -> Path:
+        """The files as the input of `put --records`. Values are text, so they are in hex."""
+        path = site.scratch / "records.jsonl"
+        with path.open("w") as lines:
+            for file in self.folder(site).iterdir():
+                print(json.dumps({"Name": file.name, "Value": file.read_bytes().hex()}), file=lines)
+        return path
+
+    def check(self, site: Site, *, as_hex: bool) -> None:
         files = {f"{PREFIX}/{path.name}": path for path in self.folder(site).iterdir()}
         if site.object_sizes().keys() != files.keys():
             raise RunFailed("the objects are not those of the input")
@@ -46,7 +55,7 @@ class Input:
         def compare(key: str) -> None:
             stored = hashlib.sha256()
             for piece in client.get_object(Bucket=BUCKET, Key=key)["Body"].iter_chunks(MIB):
-                stored.update(piece)
+                stored.update(bytes.fromhex(piece.decode()) if as_hex else piece)
             with files[key].open("rb") as file:
                 if hashlib.file_digest(file, "sha256").digest() != stored.digest():
                     raise RunFailed(f"{key} differs from its file")
@@ -57,3 +66,4 @@ class Input:
 
 BLOB = Input("blob", files=1, file_bytes=1024 * MIB)
 FILES = Input("files", files=5000, file_bytes=2000)
+TEN_FILES = Input("files", files=10, file_bytes=2000)

@@ -1,15 +1,14 @@
 """The uploader's rows and their goals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from bench.measure import Command
 from bench.paths import S5CMD, SAKIA
-from bench.put.inputs import BLOB, FILES, Input
-from bench.put.relay import relay
-from bench.row import Row
+from bench.put.inputs import BLOB, FILES, TEN_FILES, Input
+from bench.relay import FAR_S
+from bench.row import DISTANCE_GOAL, NEIGHBOUR_GOAL, START_UP_S, Row
 from bench.site import OUTPUT_URL, Site
-
-FAR_S = 0.03
 
 
 @dataclass(frozen=True)
@@ -18,16 +17,12 @@ class Upload:
 
     name: str
     input: Input
-    from_pipe: bool = False
+    source: Literal["folder", "pipe", "records"] = "folder"
     flags: tuple[str, ...] = ()
-    # If set, requests go through a relay that adds this to each.
     delay_s: float | None = None
 
     def prepare(self, site: Site) -> Command:
-        endpoint = site.minio.endpoint
-        if self.delay_s is not None:
-            endpoint = relay(endpoint, self.delay_s)
-        flags = ["--endpoint-url", endpoint, *self.flags]
+        flags = ["--endpoint-url", site.endpoint(self.delay_s), *self.flags]
         folder = self.input.folder(site)
         if self.name == "s5cmd":
             program = [str(S5CMD), *flags, "--log", "error"]
@@ -35,36 +30,42 @@ class Upload:
         else:
             copy = [str(SAKIA), "put", *flags]
             pipe = [*copy, "-"]
-        if not self.from_pipe:
+        if self.source == "folder":
             return Command([*copy, f"{folder}/", f"{OUTPUT_URL}/"])
+        if self.source == "records":
+            return Command([*copy, "--records", f"{OUTPUT_URL}/"], (self.input.records(site),))
         (file,) = folder.iterdir()
-        return Command([*pipe, f"{OUTPUT_URL}/{file.name}"], piped_input=file)
+        return Command([*pipe, f"{OUTPUT_URL}/{file.name}"], (file,))
 
     def check(self, site: Site, stdout: str) -> None:
-        self.input.check(site)
+        self.input.check(site, as_hex=self.source == "records")
 
 
-def _row(
-    name: str, source: Input, goal: float, *flags: str, pipe: bool = False, default: bool = True
-) -> Row:
-    ours, peer = Upload("Sakia", source, pipe, flags), Upload("s5cmd", source, pipe)
-    return Row(name, ours, peer, goal, max_size_ratio=1, default=default)
+def _row(name: str, ours: Upload, goal: float, *, headline: bool = True) -> Row:
+    return Row(name, ours, replace(ours, name="s5cmd", flags=()), goal, headline=headline)
 
 
-def _far_row(source: Input) -> Row:
+def _far_row(near: Upload) -> Row:
     """Against ourselves through the same relay, which takes its share of the cores either way."""
-    far, near = Upload("Sakia", source, delay_s=FAR_S), Upload("no delay", source, delay_s=0)
-    return Row(f"{source.name}-30ms", far, near, goal=0.75, max_size_ratio=1, default=False)
+    far, relayed = replace(near, delay_s=FAR_S), replace(near, name="no delay", delay_s=0)
+    return Row(f"{near.input.name}-30ms", far, relayed, DISTANCE_GOAL)
 
 
 def put_rows() -> list[Row]:
+    blob, files = Upload("Sakia", BLOB), Upload("Sakia", FILES)
+    piped = replace(blob, source="pipe")
     crc32c = ("--checksum", "crc32c")
+    records = replace(files, source="records")
     return [
-        _row("blob-file", BLOB, 1.3),
-        _row("blob-pipe", BLOB, 1.3, pipe=True),
-        _row("blob-file-crc32c", BLOB, 1.7, *crc32c),
-        _row("blob-pipe-crc32c", BLOB, 1.7, *crc32c, pipe=True, default=False),
-        _row("files", FILES, 1.3),
-        _far_row(BLOB),
-        _far_row(FILES),
+        _row("blob-file", blob, 1.3),
+        _row("blob-pipe", piped, 1.3),
+        _row("blob-file-crc32c", replace(blob, flags=crc32c), 1.7),
+        _row("blob-pipe-crc32c", replace(piped, flags=crc32c), 1.7, headline=False),
+        _row("files", files, 1.3),
+        Row("files-records", records, replace(files, name="folder"), NEIGHBOUR_GOAL),
+        replace(
+            _row("files-ten", Upload("Sakia", TEN_FILES), 0, headline=False), max_wall_s=START_UP_S
+        ),
+        _far_row(blob),
+        _far_row(files),
     ]

@@ -3,40 +3,49 @@
 from functools import cache
 from typing import Any
 
-from bench.duckdb_cli import query
+from bench.duckdb_cli import query, quoted
 from bench.errors import RunFailed
-from bench.site import OUTPUT_URL, PREFIX, Site
+from bench.site import OUTPUT_URL, Site
 from bench.target.columns import column_types, is_nested, select_records
 from bench.target.job import Job
 from bench.target.variations import FLAT_AUTHOR, Variation
 from bench.workloads.shapes import WORKLOADS, Workload
 
-OBJECTS = f"'{OUTPUT_URL}/**'"
-# The folder under the prefix: NAME for us, and stream=NAME where DuckDB partitions.
-STREAM_OF_OBJECT = f"regexp_extract(filename, '^{OUTPUT_URL}/(?:stream=)?([^/]+)/', 1)"
 # Compares instants, however they are spelled.
 DATE_TIME_TYPE = "TIMESTAMPTZ"
 
 
-def check_objects(job: Job, site: Site) -> None:
+def check_objects(job: Job, site: Site, folder: str = OUTPUT_URL, repeats: int = 1) -> None:
     """Raises RunFailed unless the objects hold exactly the input's rows, in any order."""
-    if any(key.startswith(f"{PREFIX}/_rejects/") for key in site.object_sizes()):
-        raise RunFailed("valid values went to _rejects")
+    objects = quoted(f"{folder}/[!_]*/**")
     if job.format == "parquet":
-        _check_parquet_codec(job, site)
+        _check_parquet_codec(job, objects, site)
     types = _output_types(job.workload, job.variation)
-    expected = _input_digest(job.workload.name, job.variation, site)
-    stored = _select_objects(job, types | job.variation.stamped)
+    once = _input_digest(job.workload.name, job.variation, site)
+    expected = {name: int(total) * repeats for name, total in once.items()}
+    left_out = site.records_of(job.workload) - once["row count"]
+    _check_rejects(left_out if job.variation.rejects_rest else 0, folder, site)
+    stored = _select_objects(job, folder, objects, types | job.variation.stamped)
     complete = " AND ".join(["true", *(f"{name} IS NOT NULL" for name in job.variation.stamped)])
     found = _digest(f"SELECT * FROM ({stored}) WHERE {complete}", types, site)
     if found["row count"] != expected["row count"] or not found["row count"]:
         raise RunFailed(f"the objects hold {found['row count']} rows, not {expected['row count']}")
-    if wrong := [name for name in expected if found[name] != expected[name]]:
+    if wrong := [name for name in expected if int(found[name]) != expected[name]]:
         raise RunFailed(f"the objects differ from the input in: {', '.join(wrong)}")
 
 
-def _check_parquet_codec(job: Job, site: Site) -> None:
-    rows = query(f"SELECT DISTINCT compression FROM parquet_metadata({OBJECTS})", site)
+def _check_rejects(expected: int, folder: str, site: Site) -> None:
+    rejects = quoted(f"{folder}/_rejects/**")
+    found = query(f"SELECT count(*) AS n FROM glob({rejects})", site)[0]["n"]
+    if found:
+        lines = f"read_ndjson({rejects}, columns = {{line: 'BIGINT'}})"
+        found = query(f"SELECT count(DISTINCT line) AS n FROM {lines}", site)[0]["n"]
+    if found != expected:
+        raise RunFailed(f"{found} records went to _rejects, not {expected}")
+
+
+def _check_parquet_codec(job: Job, objects: str, site: Site) -> None:
+    rows = query(f"SELECT DISTINCT compression FROM parquet_metadata({objects})", site)
     codecs = [row["compression"].lower() for row in rows]
     if codecs != [job.duckdb_codec]:
         raise RunFailed(f"the Parquet codecs are {codecs}, not {job.compression}")
@@ -63,13 +72,15 @@ def _digest(rows_sql: str, types: dict[str, str], site: Site) -> dict[str, Any]:
     return query(f'SELECT count(*) AS "row count", {sums} FROM ({rows_sql})', site)[0]
 
 
-def _select_objects(job: Job, types: dict[str, str]) -> str:
+def _select_objects(job: Job, folder: str, objects: str, types: dict[str, str]) -> str:
+    # The folder under the prefix: NAME for us, and stream=NAME where DuckDB partitions.
+    stream = f"regexp_extract(filename[{len(folder) + 2}:], '^(?:stream=)?([^/]+)/', 1)"
     casts = ", ".join(f'"{name}"::{sql_type} AS "{name}"' for name, sql_type in types.items())
-    return f"SELECT {STREAM_OF_OBJECT} AS stream, {casts} FROM {_reader(job, types)}"
+    return f"SELECT {stream} AS stream, {casts} FROM {_reader(job, objects, types)}"
 
 
-def _reader(job: Job, types: dict[str, str]) -> str:
-    source = f"{OBJECTS}, hive_partitioning = false"
+def _reader(job: Job, objects: str, types: dict[str, str]) -> str:
+    source = f"{objects}, hive_partitioning = false"
     if job.format == "parquet":
         return f"read_parquet({source})"
     source += f", compression = '{job.duckdb_codec}'"

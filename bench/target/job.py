@@ -7,7 +7,7 @@ from bench.target.variations import PLAIN, Variation
 from bench.workloads.shapes import Workload
 
 type Format = Literal["json", "jsonl", "csv", "parquet"]
-type Compression = Literal["none", "gzip", "zstd"]
+type Compression = Literal["none", "gzip", "zstd", "snappy"]
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class DuckDb:
         input_file = site.input_file(self.job.workload)
         if self.job.from_pipe:
             sql = _copy(self.job, Path("/dev/stdin"))
-            return Command(duckdb_argv(sql, site), piped_input=input_file)
+            return Command(duckdb_argv(sql, site), piped=(input_file,))
         return Command(duckdb_argv(_copy(self.job, input_file), site))
 
     def check(self, site: Site, stdout: str) -> None:

@@ -1,57 +1,105 @@
 """The target's rows and their goals."""
 
-import math
 from dataclasses import replace
 
-from bench.row import Row
+from bench.relay import FAR_S
+from bench.row import DISTANCE_GOAL, NEIGHBOUR_GOAL, START_UP_S, Row
+from bench.target import variations
 from bench.target.job import Job
+from bench.target.library import TargetArrow
 from bench.target.ours import TargetS3
 from bench.target.peer import DuckDb
-from bench.target.variations import FLAT, FLAT_AUTHOR, MAPPED, PARTITIONED, PLAIN, SDC
-from bench.workloads.shapes import MANY, NESTED, ODD_SHAPES, WIDE
+from bench.workloads.shapes import FAULTY, MANY, NESTED, ODD_SHAPES, TEN, WIDE, Workload
 
 
-def _row(job: Job, goal: float, *, default: bool = False, max_size_ratio: float = 1.35) -> Row:
-    return Row(job.name, TargetS3(job), DuckDb(job), goal, max_size_ratio, default)
+def _row(job: Job, goal: float, *, headline: bool = False, max_size_ratio: float = 1.35) -> Row:
+    return Row(job.name, TargetS3(job), DuckDb(job), goal, max_size_ratio, headline=headline)
 
 
-def _beside_plain(job: Job) -> Row:
-    """The job may take half as long again as it does without its variation."""
-    plain = TargetS3(replace(job, variation=PLAIN), "plain")
-    return Row(job.name, TargetS3(job), plain, round(1 / 1.5, 2), math.inf, default=True)
+def _usual_jobs(workload: Workload) -> list[Job]:
+    return [Job(workload, "jsonl", "gzip"), Job(workload, "parquet", "zstd")]
+
+
+def _format_rows(workload: Workload) -> list[Row]:
+    return [
+        _row(Job(workload, "jsonl", "gzip"), 8, headline=True),
+        _row(Job(workload, "csv", "gzip"), 6, headline=True),
+        _row(Job(workload, "parquet", "gzip"), 4, headline=True),
+        _row(Job(workload, "parquet", "zstd"), 2, headline=True),
+        _row(Job(workload, "jsonl", "none"), 2),
+        _row(Job(workload, "csv", "none"), 2),
+        _row(Job(workload, "parquet", "none"), 2),
+        _row(Job(workload, "json", "gzip"), 2),
+        _row(Job(workload, "jsonl", "gzip", compression_level=6), 4, max_size_ratio=1.05),
+    ]
+
+
+def _variation_rows() -> list[Row]:
+    """A job may take half as long again as it does without its variation."""
+    rows = []
+    for workload, variation in [
+        (WIDE, variations.MAPPED),
+        (WIDE, variations.SDC),
+        (WIDE, variations.PARTITIONED),
+        (WIDE, variations.FLAT),
+        (NESTED, variations.FLAT_AUTHOR),
+    ]:
+        for plain in _usual_jobs(workload):
+            job = replace(plain, variation=variation)
+            rows.append(Row(job.name, TargetS3(job), TargetS3(plain, "plain"), round(1 / 1.5, 2)))
+    return rows
+
+
+def _neighbour_rows() -> list[Row]:
+    """Other ways in and out, each beside the nearest one of ours."""
+    jsonl, parquet = _usual_jobs(WIDE)
+    plain = TargetS3(parquet, "plain")
+    faulty = Job(FAULTY, "parquet", "zstd", variation=variations.REJECTING)
+    unchecked = TargetS3(replace(faulty, variation=variations.UNCHECKED), "unchecked")
+    uncompressed = TargetS3(Job(WIDE, "parquet", "none"), "Parquet", to_folder=True)
+    neighbours = [
+        ("wide-jsonl-zstd", TargetS3(Job(WIDE, "jsonl", "zstd")), TargetS3(jsonl, "gzip")),
+        (
+            "wide-parquet-snappy",
+            TargetS3(Job(WIDE, "parquet", "snappy")),
+            TargetS3(parquet, "zstd"),
+        ),
+        (f"{parquet.name}-folder", TargetS3(parquet, to_folder=True), plain),
+        (f"{parquet.name}-batch-jsonl", TargetS3(parquet, batch_format="jsonl"), plain),
+        (f"{parquet.name}-batch-parquet", TargetS3(parquet, batch_format="parquet"), plain),
+        (faulty.name, TargetS3(faulty), unchecked),
+    ]
+    return [
+        *(Row(name, ours, peer, NEIGHBOUR_GOAL) for name, ours, peer in neighbours),
+        Row("wide-library", TargetArrow(WIDE), uncompressed, NEIGHBOUR_GOAL),
+    ]
+
+
+def _scaling_rows(job: Job) -> list[Row]:
+    """Ourselves with a far store, with ten times the input, and on one core."""
+    near = TargetS3(job, "no delay", delay_s=0)
+    piped = replace(job, from_pipe=True)
+    once, tenfold = TargetS3(piped, "once"), TargetS3(piped, repeats=10)
+    # With no server, which would have the other core to itself.
+    one_core = TargetS3(job, "one core", to_folder=True, on_one_core=True)
+    return [
+        Row(f"{job.name}-30ms", TargetS3(job, delay_s=FAR_S), near, DISTANCE_GOAL),
+        Row(f"{job.name}-tenfold", tenfold, once, round(1 / 11, 3), max_memory_ratio=1.2),
+        Row(f"{job.name}-cores", TargetS3(job, to_folder=True), one_core, 1.7),
+    ]
 
 
 def target_rows() -> list[Row]:
-    rows = []
-    for workload in (WIDE, NESTED):
-        rows += [
-            _row(Job(workload, "jsonl", "gzip"), 8, default=True),
-            _row(Job(workload, "csv", "gzip"), 6, default=True),
-            _row(Job(workload, "parquet", "gzip"), 4, default=True),
-            _row(Job(workload, "parquet", "zstd"), 2, default=True),
-            _row(Job(workload, "jsonl", "none"), 2),
-            _row(Job(workload, "csv", "none"), 2),
-            _row(Job(workload, "parquet", "none"), 2),
-            _row(Job(workload, "json", "gzip"), 2),
-            _row(Job(workload, "jsonl", "gzip", compression_level=6), 4, max_size_ratio=1.05),
-        ]
-    for workload, variation in [
-        (WIDE, MAPPED),
-        (WIDE, FLAT),
-        (WIDE, SDC),
-        (WIDE, PARTITIONED),
-        (NESTED, FLAT_AUTHOR),
-    ]:
-        rows += [
-            _beside_plain(Job(workload, "jsonl", "gzip", variation=variation)),
-            _beside_plain(Job(workload, "parquet", "zstd", variation=variation)),
-        ]
-    for workload in ODD_SHAPES:
-        rows += [_row(Job(workload, "jsonl", "gzip"), 2), _row(Job(workload, "parquet", "zstd"), 2)]
     return [
-        *rows,
-        _row(Job(MANY, "jsonl", "gzip"), 2),
-        _row(Job(MANY, "parquet", "zstd"), 2),
-        _row(Job(WIDE, "jsonl", "gzip", from_pipe=True), 2),
-        _row(Job(WIDE, "parquet", "zstd", from_pipe=True), 2),
+        *_format_rows(WIDE),
+        *_format_rows(NESTED),
+        *(_row(job, 2) for workload in (MANY, *ODD_SHAPES) for job in _usual_jobs(workload)),
+        *(_row(replace(job, from_pipe=True), 2) for job in _usual_jobs(WIDE)),
+        *(
+            Row(job.name, TargetS3(job), DuckDb(job), 0, max_wall_s=START_UP_S)
+            for job in _usual_jobs(TEN)
+        ),
+        *_variation_rows(),
+        *_neighbour_rows(),
+        *(row for job in _usual_jobs(WIDE) for row in _scaling_rows(job)),
     ]

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from bench.workloads.shapes import MAX_QUANTITY
+
 
 @dataclass(frozen=True, eq=False)
 class Variation:
@@ -14,6 +16,8 @@ class Variation:
     removed: tuple[str, ...] = ()
     # The types of new columns whose values come from the clock. None of them may be null.
     stamped: dict[str, str] = field(default_factory=dict)
+    # Whether the records that `where` leaves out go to the rejects.
+    rejects_rest: bool = False
 
 
 PLAIN = Variation()
@@ -53,3 +57,8 @@ SDC = Variation(
 )
 
 PARTITIONED = Variation("partitioned", {"partition_by_field": ["country"]})
+
+REJECTING = Variation(
+    "rejects", {"on_invalid_record": "reject"}, f"quantity <= {MAX_QUANTITY}", rejects_rest=True
+)
+UNCHECKED = Variation("unchecked", {"validate_records": False})

@@ -128,7 +128,12 @@ ODD_SHAPES = [
     _variant("sparse", loose_object_of(_SPARSE, count=24, spaced=False, shuffled=False)),
     replace(_variant("anyof", WIDE.record), any_of=True),
     _variant("large", object_of(id=serial(), body=prose(130_000, 170_000, ascii_only=True)), 6000),
-    _variant("ten", WIDE.record, 100_000),
 ]
+TEN = _variant("ten", WIDE.record, 100_000)
 
-WORKLOADS = {workload.name: workload for workload in (WIDE, NESTED, MANY, *ODD_SHAPES)}
+# An eighth of these records break their schema.
+MAX_QUANTITY = 8
+_CAPPED = replace(ORDER["quantity"], schema=ORDER["quantity"].schema | {"maximum": MAX_QUANTITY})
+FAULTY = _variant("faulty", object_of(**ORDER | {"quantity": _CAPPED}))
+
+WORKLOADS = {workload.name: workload for workload in (WIDE, NESTED, MANY, TEN, FAULTY, *ODD_SHAPES)}
