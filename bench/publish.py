@@ -16,17 +16,17 @@ HEADING = "## Figures\n"
 def remember(result: Result) -> None:
     if result.peer:
         RESULTS.mkdir(parents=True, exist_ok=True)
-        sides = [astuple(result.ours), astuple(result.peer)]
-        (RESULTS / f"{result.row.name}.json").write_text(json.dumps(sides))
+        kept = [astuple(result.ours), astuple(result.peer), result.runs]
+        (RESULTS / f"{result.row.name}.json").write_text(json.dumps(kept))
 
 
 def recall(rows: list[Row]) -> list[Result]:
-    files = [(row, RESULTS / f"{row.name}.json") for row in rows]
-    return [
-        Result(row, *(Figures(*side) for side in json.loads(file.read_text())))
-        for row, file in files
-        if file.exists()
-    ]
+    results = []
+    for row in rows:
+        if (file := RESULTS / f"{row.name}.json").exists():
+            ours, peer, runs = json.loads(file.read_text())
+            results.append(Result(row, Figures(*ours), Figures(*peer), runs))
+    return results
 
 
 def publish(results: list[Result]) -> None:

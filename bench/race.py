@@ -25,6 +25,7 @@ class Result:
     row: Row
     ours: Figures
     peer: Figures | None
+    runs: int
 
     @property
     def ratio(self) -> float | None:
@@ -40,7 +41,7 @@ def race(row: Row, site: Site, runs: int, *, with_peer: bool) -> Result:
         ours.append(_run_once(row, row.ours, site))
         if with_peer:
             peer.append(_run_once(row, row.peer, site))
-    return Result(row, _medians(ours), _medians(peer) if peer else None)
+    return Result(row, _medians(ours), _medians(peer) if peer else None, runs)
 
 
 def _run_once(row: Row, side: Side, site: Site) -> Figures:

@@ -9,7 +9,7 @@ from bench.race import Figures, Result
 
 MAX_PEAK_MIB = 200
 FIGURE_HEADINGS = ["wall s", "CPU s", "peak MiB", "out MB"]
-HEADINGS = ["row", "ratio", "goal", *FIGURE_HEADINGS, "peer", *FIGURE_HEADINGS, "goals missed"]
+HEADINGS = ["row", "ratio", "goal", *FIGURE_HEADINGS, "peer", *FIGURE_HEADINGS, "runs", "missed"]
 
 
 def cells(results: list[Result]) -> list[list[str]]:
@@ -45,6 +45,7 @@ def _cells(result: Result) -> list[str]:
         *_figure_cells(result.ours),
         result.row.peer.name,
         *_figure_cells(result.peer),
+        str(result.runs),
         ", ".join(_goals_missed(result)),
     ]
 
