@@ -10,26 +10,12 @@
 
 #include "pipeline/source/digest.h"
 #include "sakia/error.h"
+#include "store/location.h"
 
 namespace sakia::pipeline {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kSchemeEnd = "://";
-
-/// The path that a URL names on this machine, if it does.
-std::optional<fs::path> LocalPathOf(std::string_view url) {
-  const size_t scheme_end = url.find(kSchemeEnd);
-  if (scheme_end == std::string_view::npos) return url;
-  if (!arrow::internal::AsciiEqualsCaseInsensitive(url.substr(0, scheme_end), "file")) return {};
-  url.remove_prefix(scheme_end + kSchemeEnd.size());
-  return url.substr(url.starts_with("localhost/") ? url.find('/') : 0);
-}
-
-bool IsBucket(std::string_view url) {
-  return url.find('/', url.find(kSchemeEnd) + kSchemeEnd.size()) == std::string_view::npos;
-}
 
 bool InShard(std::string_view key, const Shard& shard) {
   constexpr size_t kDigits = 15;
@@ -62,12 +48,13 @@ arrow::Status ObjectSet::Fill() {
   if (source_.listing == Listing::kRawPrefix) {
     return AddMatches(url, "", {.prefix = source_.raw_prefix});
   }
-  const std::optional<fs::path> path = LocalPathOf(url);
+  ARROW_ASSIGN_OR_RAISE(const Location location, Location::Parse(url));
+  const bool is_local = location.vendor == Vendor::kLocal;
   std::error_code ignored;
-  if (path && fs::is_regular_file(*path, ignored)) return AddOne(url);
-  if (path && fs::is_directory(*path, ignored)) return AddMatches(url, "", {});
+  if (is_local && fs::is_regular_file(location.path, ignored)) return AddOne(url);
+  if (is_local && fs::is_directory(location.path, ignored)) return AddMatches(url, "", {});
 
-  if (const size_t wildcard = url.find_first_of(path ? "*?[" : "*?");
+  if (const size_t wildcard = url.find_first_of(is_local ? "*?[" : "*?");
       wildcard != std::string::npos) {
     const size_t start = url.rfind('/', wildcard) + 1;
     const std::string pattern = url.substr(start);
@@ -75,8 +62,8 @@ arrow::Status ObjectSet::Fill() {
         pattern.find('/') != std::string::npos || pattern.find("**") != std::string::npos;
     return AddMatches(url.substr(0, start), pattern, {pattern.substr(0, wildcard - start), deep});
   }
-  if (path) return Error(ErrorKind::kNotFound, "the source ", url, " does not exist");
-  if (url.ends_with('/') || IsBucket(url)) return AddMatches(url, "", {});
+  if (is_local) return Error(ErrorKind::kNotFound, "the source ", url, " does not exist");
+  if (url.ends_with('/') || location.path.empty()) return AddMatches(url, "", {});
 
   // It is one object or a folder. Try the likelier first: a role may have no right to the other.
   if (StemOf(url, source_.format)) {
@@ -187,7 +174,7 @@ arrow::Result<std::shared_ptr<arrow::Buffer>> ObjectSet::Read(size_t object, int
 }
 
 size_t ObjectSet::ReadsAtOnce() const {
-  constexpr int64_t kMicrosBetweenReads = 160;
+  constexpr int64_t kMicrosBetweenReads = 100;
   const int64_t micros = fastest_read_micros_;
   if (micros == INT64_MAX) return kMinFetches;
   return std::clamp<int64_t>(micros / kMicrosBetweenReads, kMinFetches, kMaxFetches);
