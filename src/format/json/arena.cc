@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <simdjson.h>
+#include "format/json/spelling.h"
 
 namespace sakia {
 
@@ -12,10 +12,7 @@ std::string_view JsonArena::Copy(std::string_view text) {
 }
 
 JsonValue JsonArena::String(std::string_view text) {
-  thread_local simdjson::builder::string_builder quoted;
-  quoted.clear();
-  quoted.escape_and_append_with_quotes(text);
-  JsonValue value = JsonValue::Scalar(JsonKind::kString, Copy(quoted.view().value()));
+  JsonValue value = JsonValue::Scalar(JsonKind::kString, Copy(QuotedForNow(text)));
   if (value.size != text.size()) {
     value.text_data = Copy(text).data();
     value.size = static_cast<uint32_t>(text.size());

@@ -36,10 +36,11 @@ std::string CompactJson(const JsonValue& value, NonFinite non_finite) {
 
 std::string Excerpt(const JsonValue& value) { return Abridge(CompactJson(value)); }
 
-std::string QuoteJson(std::string_view text) {
-  simdjson::builder::string_builder quoted(text.size() + 2);
+std::string_view QuotedForNow(std::string_view text) {
+  thread_local simdjson::builder::string_builder quoted;
+  quoted.clear();
   quoted.escape_and_append_with_quotes(text);
-  return std::string(quoted.view().value());
+  return quoted.view().value();
 }
 
 }  // namespace sakia

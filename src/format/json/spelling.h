@@ -20,8 +20,9 @@ std::string CompactJson(const JsonValue& value, NonFinite non_finite = NonFinite
 /// The start of `CompactJson(value)`, short enough for a message.
 std::string Excerpt(const JsonValue& value);
 
-/// `text` as a JSON string.
-std::string QuoteJson(std::string_view text);
+/// `text` as a JSON string, which lasts until this thread's next call of either function.
+std::string_view QuotedForNow(std::string_view text);
+inline std::string QuoteJson(std::string_view text) { return std::string(QuotedForNow(text)); }
 
 /// The first `NaN` or infinity at or below `value`, or null.
 inline const JsonValue* FindNonFinite(const JsonValue& value) {

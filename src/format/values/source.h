@@ -77,6 +77,7 @@ class Source {
   void Bind(const arrow::ArrayData& data);
 
   const std::string& name() const { return name_; }
+  const std::string& quoted_name() const { return quoted_name_; }  ///< As a JSON string.
   Kind kind() const { return kind_; }
   /// Beneath any dictionary and extension.
   const arrow::DataType& storage() const { return *storage_; }
@@ -141,6 +142,7 @@ class Source {
   Ticks ToTicks(int64_t count) const;
 
   std::string name_;
+  std::string quoted_name_;
   Kind kind_ = Kind::kNull;
   std::shared_ptr<arrow::DataType> storage_;
   arrow::Type::type layout_ = arrow::Type::NA;

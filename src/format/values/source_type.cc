@@ -4,6 +4,7 @@
 #include <arrow/type_traits.h>
 #include <arrow/util/key_value_metadata.h>
 
+#include "format/json/spelling.h"
 #include "format/values/source.h"
 
 namespace sakia::values {
@@ -49,6 +50,7 @@ arrow::Status Unsupported(std::string_view type) {
 arrow::Result<Source> Source::Make(const arrow::Field& field) {
   Source source;
   source.name_ = field.name();
+  source.quoted_name_ = QuoteJson(field.name());
   std::string extension;
   std::string metadata;
   if (field.HasMetadata()) {

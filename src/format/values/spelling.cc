@@ -18,10 +18,17 @@ __extension__ using UInt128 = unsigned __int128;
 /// More than any number or time needs.
 constexpr size_t kRoomBytes = 96;
 
-template <typename... Values>
-void AppendFormat(ByteBuffer& out, std::format_string<Values...> format, Values&&... values) {
+/// `lead`, and then `number` with zeros in front to make it `width` digits or more.
+void AppendPadded(std::string_view lead, uint64_t number, int width, ByteBuffer& out) {
+  std::array<char, 20> digits;
+  char* first = digits.end();
+  for (; number != 0 || width > 0; number /= 10, --width)
+    *--first = static_cast<char>('0' + number % 10);
   char* const start = out.Reserve(kRoomBytes);
-  out.Advance(std::format_to(start, format, std::forward<Values>(values)...) - start);
+  char* at = start;
+  for (const char letter : lead) *at++ = letter;
+  while (first != digits.end()) *at++ = *first++;
+  out.Advance(at - start);
 }
 
 template <typename Number>
@@ -104,13 +111,15 @@ void AppendUuid(std::string_view bytes, ByteBuffer& out) {
 void AppendFraction(Ticks ticks, ByteBuffer& out) {
   const int64_t nanos = static_cast<int64_t>(ticks.micros % kMicrosPerSecond) * 1000 + ticks.nanos;
   if (nanos == 0) return;
-  AppendFormat(out, ".{:09}", nanos);
+  AppendPadded(".", nanos, 9, out);
   out.Truncate(out.view().find_last_not_of('0') + 1);
 }
 
 void AppendClock(Ticks ticks, ByteBuffer& out) {
   const auto seconds = static_cast<int64_t>(ticks.micros / kMicrosPerSecond);
-  AppendFormat(out, "{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  AppendPadded("", seconds / 3600, 2, out);
+  AppendPadded(":", seconds / 60 % 60, 2, out);
+  AppendPadded(":", seconds % 60, 2, out);
   AppendFraction(ticks, out);
 }
 
@@ -127,8 +136,9 @@ void AppendInstant(const Source& source, int64_t at, ByteBuffer& out) {
   const std::chrono::year_month_day date(
       std::chrono::sys_days{std::chrono::days(days % kDaysPerCycle)});
   const int64_t year = static_cast<int>(date.year()) + days / kDaysPerCycle * 400;
-  AppendFormat(out, "{}{:04}-{:02}-{:02}", year < 0 ? "-" : "", std::abs(year),
-               static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+  AppendPadded(year < 0 ? "-" : "", std::abs(year), 4, out);
+  AppendPadded("-", static_cast<unsigned>(date.month()), 2, out);
+  AppendPadded("-", static_cast<unsigned>(date.day()), 2, out);
   if (source.kind() == Kind::kDate) return;
   out.Append('T');
   AppendClock({into_day, ticks.nanos}, out);
@@ -147,42 +157,29 @@ void AppendTimeWithZone(uint64_t packed, ByteBuffer& out) {
 void AppendInterval(const Interval& interval, ByteBuffer& out) {
   const Int128 nanos = interval.time.micros * 1000 + interval.time.nanos;
   const Int128 length = nanos < 0 ? -nanos : nanos;
-  AppendFormat(out, "P{}M{}DT{}{}", interval.months, interval.days, nanos < 0 ? "-" : "",
-               static_cast<uint64_t>(length / 1000 / kMicrosPerSecond));
+  out.Append(std::format("P{}M{}DT{}{}", interval.months, interval.days, nanos < 0 ? "-" : "",
+                         static_cast<uint64_t>(length / 1000 / kMicrosPerSecond)));
   AppendFraction({length / 1000, static_cast<int>(length % 1000)}, out);
   out.Append('S');
 }
 
-/// Makes a JSON string of what `out` holds from `start` on, which is its opening quote.
-void CloseString(size_t start, ByteBuffer& out) {
-  const std::string_view text = out.view().substr(start + 1);
-  const auto needs_escape = [](unsigned char letter) {
-    return letter < ' ' || letter == '"' || letter == '\\';
-  };
-  if (std::ranges::none_of(text, needs_escape)) {
-    out.Append('"');
+void AppendQuotedText(const Source& source, int64_t at, ByteBuffer& out) {
+  if (at != Source::kNull && source.kind() == Kind::kString) {
+    out.Append(QuotedForNow(source.BytesAt(at)));
     return;
   }
-  const std::string quoted = QuoteJson(text);
+  const size_t start = out.size();
+  if (at != Source::kNull) AppendText(source, at, out);
+  const std::string_view quoted = QuotedForNow(out.view().substr(start));
   out.Truncate(start);
   out.Append(quoted);
-}
-
-void AppendQuotedText(const Source& source, int64_t at, ByteBuffer& out) {
-  const size_t start = out.size();
-  out.Append('"');
-  if (at != Source::kNull) AppendText(source, at, out);
-  CloseString(start, out);
 }
 
 void AppendStruct(const Source& source, int64_t at, ByteBuffer& out) {
   out.Append('{');
   for (const Source& field : source.children()) {
     if (&field != source.children().data()) out.Append(',');
-    const size_t start = out.size();
-    out.Append('"');
-    out.Append(field.name());
-    CloseString(start, out);
+    out.Append(field.quoted_name());
     out.Append(':');
     AppendJson(field, field.Locate(at), out);
   }

@@ -11,6 +11,7 @@
 #include "pipeline/sink/batches.h"
 #include "pipeline/sink/duckdb_conversion.h"
 #include "pipeline/sink/duckdb_file.h"
+#include "pipeline/sink/read_ahead.h"
 #include "sakia/error.h"
 
 namespace sakia::pipeline {
@@ -70,10 +71,12 @@ class DuckDbTable final : public Sink {
   }
 
   arrow::Status Write(const sql::Batches& rows, Delivery& delivery) override {
+    ReadAhead ahead(rows);
+    const sql::Batches batches = ahead.batches();
     arrow::Status upstream;
     const arrow::Status status = Load(MakeBatches(rows->schema(),
                                                   [&] {
-                                                    auto batch = rows->Next();
+                                                    auto batch = batches->Next();
                                                     upstream &= batch.status();
                                                     return batch;
                                                   }),

@@ -14,6 +14,7 @@
 #include "pipeline/sink/batches.h"
 #include "pipeline/sink/destinations.h"
 #include "pipeline/sink/object_log.h"
+#include "pipeline/sink/read_ahead.h"
 #include "pipeline/sink/standings.h"
 #include "pipeline/source/digest.h"
 #include "sakia/uuid.h"
@@ -128,7 +129,9 @@ class FileSink final : public Sink {
         std::shared_ptr<ObjectWriter> file,
         folder_.store().Create(StemFor(delivery) + format_.extension(),
                                {.content_type = std::string(format_.content_type())}));
-    ARROW_ASSIGN_OR_RAISE(const auto lines, MakeBatchRows(*all, format_.row_form()));
+    ReadAhead ahead(all);
+    const sql::Batches batches = ahead.batches();
+    ARROW_ASSIGN_OR_RAISE(const auto lines, MakeBatchRows(*batches, format_.row_form()));
     ARROW_ASSIGN_OR_RAISE(const auto writer, FormatWriter::Make(format_, file));
     ARROW_RETURN_NOT_OK(writer->Write(*lines));
     ARROW_RETURN_NOT_OK(writer->Finish());
