@@ -3,6 +3,7 @@
 #include <chrono>
 #include <format>
 #include <thread>
+#include <utility>
 
 #include "postgres/client/connection.h"
 #include "postgres/table/catalog.h"
@@ -86,10 +87,15 @@ arrow::Status Database::Begin() {
   // If this machine vanishes, a server left to its defaults keeps our locks for two hours, and
   // every later run waits for them. The change ends with the transaction, so it is safe behind a
   // pooler.
-  return connection_->Execute(
-      "SELECT set_config(name, seconds, true) FROM (VALUES ('tcp_keepalives_idle', '60'), "
-      "('tcp_keepalives_interval', '10')) AS wanted (name, seconds) "
-      "WHERE current_setting(name)::int > seconds::int");
+  ARROW_ASSIGN_OR_RAISE(
+      const Rows rows,
+      connection_->Query(
+          "SELECT concat(pg_backend_pid(), ' ', extract(epoch FROM now())), "
+          "count(set_config(name, seconds, true)) FROM (VALUES ('tcp_keepalives_idle', '60'), "
+          "('tcp_keepalives_interval', '10')) AS wanted (name, seconds) "
+          "WHERE current_setting(name)::int > seconds::int"));
+  transaction_ = rows.Text(0, 0);
+  return arrow::Status::OK();
 }
 
 arrow::Status Database::Commit() {
@@ -100,14 +106,23 @@ arrow::Status Database::Commit() {
   ARROW_ASSIGN_OR_RAISE(const Rows rows, connection_->Query(std::format(
                                              "SELECT pg_current_xact_id(), {}", kServerLife)));
   arrow::Status status = connection_->ExecuteToTheEnd("COMMIT");
-  if (status.ok() || status.IsCancelled() || !connection_->is_lost()) return status;
+  const bool unanswered = connection_->is_lost() || KindOf(status) == ErrorKind::kDisconnected;
+  if (status.ok() || status.IsCancelled() || !unanswered) return status;
   return SettleLostCommit(options_, {rows.Text(0, 0), rows.Text(0, 1)}, connection_);
 }
 
 arrow::Status Database::Rollback() {
   connection_->AbortCopy();
   connection_->unfinished_writers = 0;
-  return connection_->in_transaction() ? connection_->Execute("ROLLBACK") : arrow::Status::OK();
+  arrow::Status status =
+      connection_->in_transaction() ? connection_->Execute("ROLLBACK") : arrow::Status::OK();
+  if (!connection_->is_lost() || transaction_.empty()) return status;
+  // The server may not have noticed the loss, and the next attempt would wait for our own locks.
+  ARROW_ASSIGN_OR_RAISE(const auto fresh, Connection::Open(options_));
+  return fresh->Execute(
+      "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+      "WHERE concat(pid, ' ', extract(epoch FROM xact_start)) = $1",
+      {std::exchange(transaction_, "")});
 }
 
 }  // namespace sakia::postgres

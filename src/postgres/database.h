@@ -70,6 +70,7 @@ class Database {
   ConnectOptions options_;
   std::unique_ptr<Connection> connection_;
   std::string identity_;
+  std::string transaction_;  ///< The server's process and the time of the last `Begin`.
 };
 
 }  // namespace sakia::postgres

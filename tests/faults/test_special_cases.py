@@ -15,11 +15,18 @@ from tests.faults.run_jobs import (
     BucketToBucket,
     FolderToDuckDb,
     Overwrite,
+    UpsertInGroups,
     rows_of,
 )
 from tests.faults.trials import kinds
 from tests.support.loader import wait_until
-from tests.support.postgres_proxy import SHUTDOWN, PostgresProxy, Request, fatal_error
+from tests.support.postgres_proxy import (
+    SHUTDOWN,
+    STRAND_SERVER,
+    PostgresProxy,
+    Request,
+    fatal_error,
+)
 from tests.support.proxy import SLOW_DOWN, STALL
 from tests.support.relay import DROP_REPLY, Fault
 from tests.support.target import TEMPORARY_FAILURE
@@ -147,3 +154,12 @@ def test_upload_whose_id_was_lost_is_aborted_and_those_of_others_stay(tmp_path, 
     job.check(run)
     left = s3_client.list_multipart_uploads(Bucket=job.store.name, Prefix="k")["Uploads"]
     assert {upload["UploadId"] for upload in left} == others
+
+
+def test_run_that_starts_over_does_not_wait_for_its_own_stranded_session(tmp_path, postgres):
+    job = UpsertInGroups(tmp_path, postgres)
+    with job.proxied() as (proxy, environment):
+        proxy.fail(lambda request: request.sql.startswith("COPY"), STRAND_SERVER, times=1)
+        run = job.run(environment=environment, kill_after=PROMPT_SECONDS)
+    run.assert_succeeded()
+    job.check(run)

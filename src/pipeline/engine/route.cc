@@ -179,7 +179,9 @@ arrow::Status Route::Blame(const arrow::Status& failure, const Trip& trip,
                         chain_.FirstNeedingAllRows() == nullptr;
   const bool by_value = trip.failed_row || KindOf(failure) == ErrorKind::kInvalidRecord;
   std::span<const size_t> suspects = trip.reading.objects;
-  if (trip.reading.failed || suspects.empty() || !by_value) return failure;
+  // The reader may have run ahead, and failed after the row that the sink refused.
+  const bool by_reader = trip.reading.failed && !trip.failed_row;
+  if (by_reader || suspects.empty() || !by_value) return failure;
   if (suspects.size() > 1 && !by_row && !by_error) return failure;
 
   Reading reading{.stop = trip.reading.stop};

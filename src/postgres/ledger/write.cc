@@ -110,8 +110,8 @@ arrow::Status Create(Database& database, const TableName& table) {
   if (database.connection().in_transaction()) return CreateLedger(database.connection(), table);
   ARROW_RETURN_NOT_OK(database.Begin());
   arrow::Status status = CreateLedger(database.connection(), table);
-  if (status.ok()) return database.Commit();
-  std::ignore = database.Rollback();
+  if (status.ok()) status = database.Commit();
+  if (!status.ok()) std::ignore = database.Rollback();
   return status;
 }
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 import duckdb
 import pytest
 
-from tests.support.loader import DOCUMENT, numbered
+from tests.support.loader import DOCUMENT, numbered, parquet
 from tests.support.readers import read_rows
 
 FILE = "events.duckdb"  # named like the schema below, which DuckDB finds ambiguous
@@ -110,6 +110,15 @@ def test_duckdb_converts_a_value_or_names_it(offline, type, good, stored, bad):
     offline.put("b.ndjson", [{"v": good}, {"v": bad}])
     offline.run().assert_failed("b.ndjson: row 2", 'column "v"', type)
     assert duck(offline) == [(stored,)]
+
+
+def test_a_refused_row_is_named_although_a_later_object_is_broken_too(offline):
+    duck(offline, "CREATE TABLE events (id TINYINT)")
+    offline.document(format="parquet", sink=TO_DUCKDB)
+    offline.put("1.parquet", [{"id": 1}, {"id": 999}] + [{"id": 1}] * 9000)
+    whole = parquet([{"id": 1}])
+    offline.put("2.parquet", whole[:4] + b"\xff" * 20 + whole[24:])
+    offline.run().assert_failed("1.parquet: row 2", "999")
 
 
 @pytest.mark.parametrize(("order_by", "winners"), [(None, "ce"), ("version", "ae")])
