@@ -26,7 +26,7 @@ class Upload {
   virtual arrow::Result<bool> IsPublished() = 0;
   /// Drops the parts. An upload that is already gone is no error.
   virtual arrow::Status Abort() = 0;
-  /// Drops what a `Begin` whose reply was lost has left in the store.
+  /// Drops what any `Begin` whose reply was lost has left in the store.
   virtual arrow::Status AbortUnanswered() { return arrow::Status::OK(); }
 };
 

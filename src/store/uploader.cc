@@ -67,8 +67,11 @@ class Uploader::Writer final : public AtomicWriter {
 
   void Discard() override {
     buffer_.Clear();
+    if (begun_) AbortParts();
     AbortUnanswered();
-    if (!begun_) return;
+  }
+
+  void AbortParts() {
     // A part that is still on its way would outlive the abort.
     stop_.request_stop();
     WaitForParts();
@@ -81,7 +84,6 @@ class Uploader::Writer final : public AtomicWriter {
   }
 
   void AbortUnanswered() {
-    if (!begin_unclear_) return;
     const arrow::Status status =
         Retry(Briefly(uploader_->retry_), url(), [&] { return upload_->AbortUnanswered(); });
     if (!status.ok())
@@ -107,7 +109,7 @@ class Uploader::Writer final : public AtomicWriter {
           " bytes; raise --part-size in `sakia put`, or write several smaller objects");
     }
     if (!begun_) {
-      ARROW_RETURN_NOT_OK(Try([&] { return upload_->Begin(); }, begin_unclear_));
+      ARROW_RETURN_NOT_OK(Retry(uploader_->retry_, url(), [&] { return upload_->Begin(); }));
       begun_ = true;
     }
     return SendPart();
@@ -194,7 +196,6 @@ class Uploader::Writer final : public AtomicWriter {
   const int64_t part_bytes_;
   PartBuffer buffer_{uploader_->free_waiting_bytes_};
   bool begun_ = false;
-  bool begin_unclear_ = false;
   std::vector<std::future<void>> parts_;
   std::stop_source stop_;
   std::mutex mutex_;  ///< Guards `part_failure_`.

@@ -32,6 +32,7 @@ arrow::Result<Reply> Client::Send(const Request& request) {
     ARROW_ASSIGN_OR_RAISE(keys, credentials_.Current());
     ARROW_ASSIGN_OR_RAISE(reply, Exchange(request, place, keys));
   }
+  if (request.status) *request.status = reply.status;
   ARROW_RETURN_NOT_OK(CheckReply(settings_, keys, request, reply));
   return reply;
 }

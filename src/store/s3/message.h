@@ -22,6 +22,7 @@ struct Request {
   bool slow = false;
   std::span<uint8_t> into{};  ///< As in `HttpRequest`.
   std::stop_token stop{};     ///< As in `HttpRequest`.
+  int* status = nullptr;      ///< If given, it gets the HTTP status of any reply.
 };
 
 }  // namespace sakia::s3

@@ -68,12 +68,16 @@ class S3Upload final : public Upload {
     Request request{Method::kPost, key_, kPutObject, {{"uploads", ""}}, object_headers_};
     request.headers[kTokenHeader] = Token();
     if (uses_crc32c()) request.headers["x-amz-checksum-algorithm"] = "CRC32C";
+    int http_status = 0;
+    request.status = &http_status;
     const Clock::time_point asked = Clock::now();
     const arrow::Result<Reply> reply = client_->Send(request);
     arrow::Status status = reply.status();
     if (status.ok())
       status = ResultField(*reply, "InitiateMultipartUploadResult", "UploadId").Value(&upload_id_);
-    if (!status.ok()) unanswered_.push_back({asked, Clock::now()});
+    const bool refused = http_status / 100 == 4 || http_status == 503;
+    if (KindOf(status) == ErrorKind::kTemporary && !refused)
+      unanswered_.push_back({asked, Clock::now()});
     return status;
   }
 
@@ -113,6 +117,7 @@ class S3Upload final : public Upload {
   // S3 does not say who began an upload. One of this key that began while a request of ours went
   // unanswered, and still has no part, is taken for ours.
   arrow::Status AbortUnanswered() override {
+    if (unanswered_.empty()) return arrow::Status::OK();
     const Clock::time_point asked = Clock::now();
     ARROW_ASSIGN_OR_RAISE(const Reply reply, client_->Send({Method::kGet,
                                                             "",
@@ -208,7 +213,7 @@ class S3Upload final : public Upload {
   Fields condition_;
   std::string token_;
   std::string upload_id_;
-  std::vector<Span> unanswered_;  ///< The attempts at `Begin` that failed.
+  std::vector<Span> unanswered_;  ///< The attempts at `Begin` that may have worked.
   std::atomic<bool> last_put_failed_ = false;
   std::mutex mutex_;  ///< Guards `parts_` while parts are in flight.
   std::map<int, Receipt> parts_;
