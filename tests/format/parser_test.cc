@@ -65,6 +65,7 @@ TEST(JsonParser, NamesTheByteWhereTheTextGoesWrong) {
                                     {R"({"a":tru})", "byte 6: a value is missing"},
                                     {R"({"a":[1,2)", "cut short"},
                                     {"{}\r{}", "carriage return"},
+                                    {R"({"\ud800":1,"\\ud800":2})", "half a surrogate pair"},
                                     {R"({"a":1} {})", "byte 9: text follows"}}) {
     EXPECT_THAT(parser.Parse(text), test::FailsWith(ErrorKind::kOther, words));
   }

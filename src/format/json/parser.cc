@@ -35,12 +35,19 @@ constexpr std::string_view kWrongEscape = "a string has a wrong escape";
   return token;
 }
 
-/// Spells `value` again with no white space and each key once.
-void AppendWithoutRepeats(const JsonValue& value, ByteBuffer& out) {
+/// Whether the member's name has half a surrogate pair, for which it keeps its escapes.
+bool StaysEscaped(const JsonValue& member) {
+  return member.key_data == member.raw_key_data + 1 &&
+         member.key().name.find('\\') != std::string_view::npos;
+}
+
+/// Spells `value` again with no white space and each key once. False if two keys are only taken
+/// for the same, as `"\ud800"` and `"\\ud800"` are.
+bool AppendWithoutRepeats(const JsonValue& value, ByteBuffer& out) {
   const bool is_object = value.is(JsonKind::kObject);
   if (!is_object && !value.is(JsonKind::kArray)) {
     out.Append(value.raw());
-    return;
+    return true;
   }
   std::vector<const JsonValue*> kept;
   std::unordered_map<std::string_view, size_t> place_of;
@@ -48,6 +55,7 @@ void AppendWithoutRepeats(const JsonValue& value, ByteBuffer& out) {
     const size_t place =
         is_object ? place_of.emplace(child.key().name, kept.size()).first->second : kept.size();
     kept.resize(std::max(kept.size(), place + 1));
+    if (kept[place] && StaysEscaped(*kept[place]) != StaysEscaped(child)) return false;
     kept[place] = &child;
   }
   out.Append(is_object ? '{' : '[');
@@ -57,9 +65,10 @@ void AppendWithoutRepeats(const JsonValue& value, ByteBuffer& out) {
       out.Append(child->raw_key());
       out.Append(':');
     }
-    AppendWithoutRepeats(*child, out);
+    if (!AppendWithoutRepeats(*child, out)) return false;
   }
   out.Append(is_object ? '}' : ']');
+  return true;
 }
 
 }  // namespace
@@ -97,7 +106,9 @@ class JsonParser::Impl {
     }
     if (repeated_key_) [[unlikely]] {
       ByteBuffer clean;
-      AppendWithoutRepeats(*root(), clean);
+      if (!AppendWithoutRepeats(*root(), clean)) {
+        return arrow::Status::Invalid("a key with half a surrogate pair reads the same as another");
+      }
       return Parse(Own(std::move(clean)));
     }
     return root();

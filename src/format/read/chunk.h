@@ -21,6 +21,8 @@ struct CsvHeaderLine {
   std::vector<std::string> names;
   /// The header leaves these without a name; they exist only if they have a value.
   std::vector<bool> unnamed;
+  /// Whether a space follows each delimiter, as in `id, name`, and so is no part of a cell.
+  bool spaced = true;
 };
 
 struct Chunk {

@@ -31,6 +31,15 @@ size_t BlankLinesAt(std::string_view text) {
   return std::min(text.find_first_not_of("\r\n"), text.size());
 }
 
+/// Of a cell that follows a delimiter and a space, where Arrow takes quotes for text. Nothing if
+/// it is empty.
+std::optional<std::string_view> AfterSpace(std::string_view cell) {
+  if (cell.starts_with(' ')) cell.remove_prefix(1);
+  if (cell.empty()) return std::nullopt;
+  const bool is_quoted = cell.starts_with('"') && cell.find('"', 1) == cell.size() - 1;
+  return is_quoted ? cell.substr(1, cell.size() - 2) : cell;
+}
+
 class CsvSplitter final : public Splitter {
  public:
   explicit CsvSplitter(const CsvOptions& options) : options_(options) {}
@@ -111,8 +120,12 @@ class CsvSplitter final : public Splitter {
       return arrow::Status::Invalid("the header is not UTF-8; save the file as UTF-8");
     }
     std::set<std::string> seen;
-    ARROW_RETURN_NOT_OK(parser.VisitLastRow([&](const uint8_t* data, uint32_t size, bool) {
-      std::string name = arrow::internal::TrimString(std::string(AsText(data, size)));
+    ARROW_RETURN_NOT_OK(parser.VisitLastRow([&](const uint8_t* data, uint32_t size, bool quoted) {
+      std::string_view cell = AsText(data, size);
+      const bool spaced = !quoted && cell.starts_with(' ');
+      if (!header->names.empty()) header->spaced &= spaced;
+      if (spaced) cell = AfterSpace(cell).value_or("");
+      std::string name = arrow::internal::TrimString(std::string(cell));
       header->unnamed.push_back(name.empty());
       if (name.empty()) name = std::format("column{}", header->names.size() + 1);
       header->names.push_back(name);
@@ -141,7 +154,7 @@ JsonKind KindOfCell(std::string_view cell) {
 /// Visits one block of parsed rows.
 class BlockVisitor {
  public:
-  explicit BlockVisitor(const CsvHeaderLine& header) {
+  explicit BlockVisitor(const CsvHeaderLine& header) : spaced_(header.spaced) {
     keys_.reserve(header.names.size());
     for (const std::string& name : header.names) keys_.push_back(JsonKey::Of(name));
   }
@@ -152,13 +165,13 @@ class BlockVisitor {
     cells_.assign(width * parser.num_rows(), {});
     for (size_t column = 0; column < width; ++column) {
       size_t at = column;
-      ARROW_RETURN_NOT_OK(parser.VisitColumn(static_cast<int>(column),
-                                             [&](const uint8_t* data, uint32_t size, bool quoted) {
-                                               if (size > 0 || quoted)
-                                                 cells_[at] = AsText(data, size);
-                                               at += width;
-                                               return arrow::Status::OK();
-                                             }));
+      const auto take = [&](const uint8_t* data, uint32_t size, bool quoted) {
+        if (size > 0 || quoted) cells_[at] = AsText(data, size);
+        if (spaced_ && column > 0 && !quoted) cells_[at] = AfterSpace(AsText(data, size));
+        at += width;
+        return arrow::Status::OK();
+      };
+      ARROW_RETURN_NOT_OK(parser.VisitColumn(static_cast<int>(column), take));
     }
     for (row_ = 0; row_ < parser.num_rows(); ++row_) {
       ARROW_RETURN_NOT_OK(VisitRow(&cells_[row_ * width], visit));
@@ -190,6 +203,7 @@ class BlockVisitor {
     return record_.size() > 1 ? visit(record_.front()) : arrow::Status::OK();
   }
 
+  const bool spaced_;
   std::vector<JsonKey> keys_;
   std::vector<std::optional<std::string_view>> cells_;
   std::vector<JsonValue> record_;

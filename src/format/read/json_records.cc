@@ -45,7 +45,10 @@ class LineSplitter final : public Splitter {
 
   arrow::Status Cut(bool at_end, Chunk& chunk) override {
     if (line_ == 1 && !ends_in_cr_) ends_in_cr_ = LinesEndInCr(text_.view());
-    if (ends_in_cr_) std::replace(text_.data(), text_.data() + text_.size(), '\r', '\n');
+    for (size_t at = 0; ends_in_cr_ && at < text_.size(); ++at) {
+      const std::string_view rest = text_.view().substr(at);
+      if (rest.starts_with('\r') && !rest.starts_with("\r\n")) text_.data()[at] = '\n';
+    }
     if (at_end) text_.Append('\n');
     CutLines(text_, chunk);
     chunk.first_line = line_;
@@ -187,13 +190,22 @@ std::vector<JsonValue> WithNanAsNull(const JsonValue& record) {
   return values;
 }
 
+/// As the first line of a JSON file does that spreads over many.
+bool OpensADocument(std::string_view line) {
+  const size_t last = line.find_last_not_of(" \t\r");
+  return line[last] == '[' || line[last] == '{' || (line.starts_with('[') && line[last] == ',');
+}
+
 arrow::Status VisitLine(std::string_view line, bool pandas_json, JsonParser& parser,
                         const RecordVisitor& visit) {
-  ARROW_ASSIGN_OR_RAISE(const JsonValue* record, parser.ParseInPlace(line));
-  if (!record->is(JsonKind::kObject)) {
-    if (pandas_json) return arrow::Status::OK();
+  const arrow::Result<const JsonValue*> parsed = parser.ParseInPlace(line);
+  if (!parsed.ok() && !OpensADocument(line)) return parsed.status();
+  const JsonValue* record = parsed.ValueOr(nullptr);
+  if (!record || !record->is(JsonKind::kObject)) {
+    if (record && pandas_json) return arrow::Status::OK();
     return arrow::Status::Invalid(
-        "a record must be an object; a file that is one list of objects has format.type json");
+        "a record must be an object on one line; a file that is one list of objects, or an "
+        "indented object, has format.type json");
   }
   if (pandas_json && FindNonFinite(*record)) return visit(WithNanAsNull(*record).front());
   return visit(*record);

@@ -25,6 +25,8 @@ SPELLINGS = {
     "csv": [
         'id,name\n1,"Zoë, A"\n2,\n',
         "\ufeffid;name\r\n1;Zoë, A\r\n\r\n;\r\n2;",
+        "id; name\n1; Zoë, A\n2; \n",
+        '"id"| "name"\n1| "Zoë, A"\n2|\n',
         "sep=|\nid|name\n1|Zoë, A\n2|\n",
         'Orders of May\n\nid,name\n1,"Zoë, A"\n2,\n',
         "Orders, May;;\r\n;;\r\nid;name;\r\n1;Zoë, A;\r\n2;;\r\n",
@@ -95,7 +97,10 @@ def test_utf16_is_read_across_pieces_that_split_its_pairs(loader):
     ("name", "content", "word", "line"),
     [
         ("z.ndjson", b'{"id":1}\n\n{"id":tru}\n', "JSON", 3),
+        ("z.ndjson", b'{"id":1}\r{"id":2}\r\n{"id":x}\r\n', "JSON", 3),
         ("z.ndjson", b'[{"id":1}]\n', "format.type json", 1),
+        ("z.ndjson", b'[\n {"id":1}\n]\n', "format.type json", 1),
+        ("z.ndjson", b'{\r\n "id":1\r\n}', "format.type json", 1),
         ("z.ndjson", '{"id":1}'.encode("utf-16")[:-1], "broken UTF-16", None),
         ("z.ndjson.gz", gzip.compress(ndjson(numbered(0, 999)))[:-20], "cut short", None),
         ("z.json", b'[{"id":1},\n{"id":2}', "cut short", 2),
