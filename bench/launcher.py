@@ -16,7 +16,7 @@ def main() -> int:
     _, status, usage = os.wait4(os.posix_spawn(argv[0], argv, os.environ), 0)
     wall_s = time.perf_counter() - start
     peak_mib = usage.ru_maxrss / 1024
-    os.write(figures, f"{wall_s} {usage.ru_utime + usage.ru_stime} {peak_mib}".encode())
+    os.write(figures, f"{wall_s} {usage.ru_utime} {usage.ru_stime} {peak_mib}".encode())
     code = os.waitstatus_to_exitcode(status)
     return code if code >= 0 else 128 - code
 

@@ -46,5 +46,5 @@ def measure(command: Command, site: Site) -> Measurement:
         )
     if process.returncode != 0:
         raise RunFailed(f"exit status {process.returncode}: {process.stderr.strip()}")
-    wall_s, cpu_s, peak_mib = map(float, figures_file.read_text().split())
-    return Measurement(wall_s, cpu_s, peak_mib, process.stdout)
+    wall_s, user_s, system_s, peak_mib = map(float, figures_file.read_text().split())
+    return Measurement(wall_s, user_s + system_s, peak_mib, process.stdout)

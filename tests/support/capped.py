@@ -14,6 +14,7 @@ MEMORY_CAP = 6 * 2**30
 @dataclass(frozen=True)
 class Measured(Finished):
     cpu_seconds: float
+    user_seconds: float
     peak_mib: float
 
 
@@ -31,8 +32,8 @@ def run_capped(place, *arguments, stdin=subprocess.DEVNULL, cpu_seconds=20):
         errors="replace",
         timeout=5 * cpu_seconds,
     )
-    _, cpu, peak = map(float, figures.read_text().split())
-    return Measured(done.returncode, done.stdout, done.stderr, cpu, peak)
+    _, user, system, peak = map(float, figures.read_text().split())
+    return Measured(done.returncode, done.stdout, done.stderr, user + system, user, peak)
 
 
 def capped_target(target, messages, format="jsonl", cpu_seconds=20, **settings):

@@ -45,7 +45,8 @@ def assert_in_step(label, run_at, size, peak_mib):
         f"\n{label}, {size // 10:,} and {size:,}: {small.cpu_seconds:.2f} and"
         f" {large.cpu_seconds:.2f} CPU-s, {small.peak_mib:.0f} and {large.peak_mib:.0f} MiB"
     )
-    assert large.cpu_seconds < 20 * small.cpu_seconds
+    # The kernel's share depends on how much of the input its cache still holds.
+    assert large.user_seconds < 20 * small.user_seconds
     assert large.peak_mib < peak_mib
 
 
@@ -126,11 +127,11 @@ def test_a_million_small_objects_into_postgres(loader):
         loader.sql("DROP TABLE IF EXISTS events, sakia_ledger")
         return load_and_check(loader, count)
 
-    assert_in_step("run, objects", run_at, 10**6, 1000)
+    assert_in_step("run, objects", run_at, 10**6, 600)
     again = run_capped(loader, "run", DOCUMENT, "--json", cpu_seconds=CPU_SECONDS)
     print(f"with nothing to do: {again.cpu_seconds:.2f} CPU-s, {again.peak_mib:.0f} MiB")
     assert again.summary["status"] == "nothing_to_do"
-    assert again.peak_mib < 1000
+    assert again.peak_mib < 600
 
 
 def wide(count):
