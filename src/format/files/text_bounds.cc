@@ -17,10 +17,10 @@ constexpr size_t kHeadBytes = 7;
 /// or `kHeadBytes + 1` for any longer string. Reads nothing at or past `limit`.
 uint64_t HeadOf(std::string_view text, const char* limit) {
   uint64_t bytes = 0;
-  if (limit - text.data() >= std::ptrdiff_t{sizeof(bytes)}) [[likely]] {
-    std::memcpy(&bytes, text.data(), sizeof(bytes));
-  } else {
+  if (limit - text.data() < std::ptrdiff_t{sizeof(bytes)}) {
     text.copy(reinterpret_cast<char*>(&bytes), kHeadBytes);
+  } else {
+    std::memcpy(&bytes, text.data(), sizeof(bytes));
   }
   const uint64_t kept = ~(UINT64_MAX >> (8 * std::min(text.size(), kHeadBytes)));
   return (arrow::bit_util::FromBigEndian(bytes) & kept) | std::min(text.size(), kHeadBytes + 1);

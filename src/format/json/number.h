@@ -24,7 +24,7 @@ inline constexpr auto kPowersOfTen = [] {
 template <typename T>
 [[gnu::always_inline]] inline std::optional<T> Rewrapped(const std::optional<T>& result) {
   if (!result) return std::nullopt;
-  return *result;
+  return *result;  // NOLINT(bugprone-optional-value-conversion): that is its purpose
 }
 
 /// `number` is finite, here and below, unless it says otherwise.

@@ -155,14 +155,14 @@ class JsonParser::Impl {
     values_.Reserve(max_values * sizeof(JsonValue));
     decoded_.Truncate(0);
     decoded_.Reserve(text_.size() + kPaddingBytes);
-    FindBackslashFrom(text_.data());
+    FindBackslashFrom(text_.begin());
     repeated_key_ = false;
     if (containers_ > UINT32_MAX - kMaxValues) {
       containers_ = 0;
       key_stamps_ = {};
     }
 
-    const Cursor end = ReadValue(text_.data(), {tokens.data(), root()}, 1);
+    const Cursor end = ReadValue(text_.begin(), {tokens.data(), root()}, 1);
     return end &&
            (end.token == std::to_address(tokens.end()) ||
             FailAt(end.token,
@@ -230,36 +230,37 @@ class JsonParser::Impl {
     JsonValue& container = *at.value++;
     const uint32_t serial = ++containers_;
     container.size = 0;
-    if (text[at.token[1]] == kClose) {
+    bool may_repeat = false;
+    bool goes_on = text[at.token[1]] != kClose;
+    if (!goes_on) ++at.token;
+    for (; goes_on; goes_on = text[*at.token] == ',') {
       ++at.token;
-    } else {
-      do {
-        ++at.token;
-        ++container.size;
-        if constexpr (kIsObject) {
-          if (text[at.token[0]] != '"' || text[at.token[1]] != ':')
-            return FailAt(at.token, kMisplaced);
-          if (!ReadKey({text + at.token[0], text + at.token[1]}, *at.value)) {
-            return FailAt(at.token, kWrongEscape);
-          }
-          // A key that finds its slot stamped by this object, or by one inside it, may be a repeat.
-          uint32_t& stamp = key_stamps_[(at.value->key_hash + depth) % key_stamps_.size()];
-          if (std::exchange(stamp, serial) >= serial) [[unlikely]] {
-            container.edited = true;
-          }
-          at.token += 2;
+      ++container.size;
+      if constexpr (kIsObject) {
+        if (text[at.token[0]] != '"' || text[at.token[1]] != ':') {
+          return FailAt(at.token, kMisplaced);
         }
-        at = ReadValue(text, at, depth + 1);
-        if (!at) return at;
-      } while (text[*at.token] == ',');
-      if (text[*at.token] != kClose) return FailAt(at.token, kMisplaced);
+        if (!ReadKey({text + at.token[0], text + at.token[1]}, *at.value)) {
+          return FailAt(at.token, kWrongEscape);
+        }
+        may_repeat |= Stamp(at.value->key_hash + depth, serial);
+        at.token += 2;
+      }
+      at = ReadValue(text, at, depth + 1);
+      if (!at) return at;
     }
+    if (text[*at.token] != kClose) return FailAt(at.token, kMisplaced);
     container.kind = Kind;
     container.raw_size = static_cast<uint32_t>(text + *at.token + 1 - container.raw_data);
     container.span = static_cast<uint32_t>(at.value - &container);
-    if (kIsObject && std::exchange(container.edited, false))
-      repeated_key_ |= HasRepeatedKey(container);
+    if (may_repeat) repeated_key_ |= HasRepeatedKey(container);
     return {at.token + 1, at.value};
+  }
+
+  /// Marks a key's slot with its object's serial number. True if that object, or one inside it, had
+  /// marked the slot already, as it has for any repeated key.
+  bool Stamp(uint64_t hash, uint32_t serial) {
+    return std::exchange(key_stamps_[hash % key_stamps_.size()], serial) >= serial;
   }
 
   [[gnu::always_inline]] bool ReadKey(std::string_view token, JsonValue& member) {

@@ -33,9 +33,9 @@ struct JsonValue {
       // A scalar's span is 1. Told by a branch, the next value need not wait for this one's load.
       if (at_->kind < JsonKind::kArray) [[likely]] {
         ++at_;
-      } else {
-        at_ += at_->span;
+        return *this;
       }
+      at_ += at_->span;
       return *this;
     }
     bool operator==(const Iterator&) const = default;

@@ -187,7 +187,7 @@ class Flattener::RecordWalk {
       scratch_.text.Truncate(0);
       AppendPythonJson(member, scratch_.text);
       scratch_.flat.Append(name, scratch_.arena.String(scratch_.text.view()));
-    } else if (path.parent || name.key != member.key()) {
+    } else if (path.parent != nullptr || name.key != member.key()) {
       scratch_.flat.Append(name, member);
     } else {
       scratch_.flat.Keep(member);
