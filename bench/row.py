@@ -38,4 +38,5 @@ class Row:
 # Goals against ourselves: over twice the time of a neighbouring job is a gap.
 NEIGHBOUR_GOAL = 0.5
 DISTANCE_GOAL = 0.75
+TENFOLD_GOAL = round(1 / 11, 3)
 START_UP_S = 0.1

@@ -12,6 +12,7 @@ from pathlib import Path
 from bench.relay import relay
 from bench.workloads.generate import input_file
 from bench.workloads.shapes import Workload
+from tests.support.azurite import Azurite, running_azurite
 from tests.support.minio import Minio, running_minio
 from tests.support.postgres import Postgres, running_postgres
 
@@ -32,6 +33,10 @@ class Site:
     def postgres(self) -> Postgres:
         """Started by the first row that needs it."""
         return self.cleanup.enter_context(running_postgres())
+
+    @cached_property
+    def azurite(self) -> Azurite:
+        return self.cleanup.enter_context(running_azurite())
 
     @property
     def output_folder(self) -> Path:

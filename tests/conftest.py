@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.support.azurite import Container, running_azurite
+from tests.support.azurite import running_azurite
 from tests.support.build import take_sanitizer_reports
 from tests.support.minio import running_minio
 from tests.support.proxy import Proxy
-from tests.support.stores import Bucket, Folder
+from tests.support.stores import Bucket, Container, Folder
 from tests.support.target import Target
 
 pytest.register_assert_rewrite("tests.support.model")

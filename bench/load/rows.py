@@ -6,7 +6,7 @@ from bench.load.ours import SakiaRun
 from bench.load.peers import Adbc, DuckDbToPsql, Limit
 from bench.load.small import DuckDbSmall, SakiaSmall
 from bench.relay import FAR_S
-from bench.row import DISTANCE_GOAL, NEIGHBOUR_GOAL, START_UP_S, Row
+from bench.row import DISTANCE_GOAL, NEIGHBOUR_GOAL, START_UP_S, TENFOLD_GOAL, Row
 
 
 def _peer_rows() -> list[Row]:
@@ -47,7 +47,7 @@ def _scaling_rows() -> list[Row]:
     once = SakiaRun(tenth, name="a tenth")
     return [
         Row("load-ten", SakiaRun(ten), Adbc(ten), 0, max_wall_s=START_UP_S),
-        Row("load-tenfold", SakiaRun(tenfold), once, round(1 / 11, 3), max_memory_ratio=1.2),
+        Row("load-tenfold", SakiaRun(tenfold), once, TENFOLD_GOAL, max_memory_ratio=1.2),
         Row("load-30ms", far, near, DISTANCE_GOAL),
         Row("small-30ms", SakiaSmall(delay_s=FAR_S), SakiaSmall("no delay", 0), DISTANCE_GOAL),
     ]

@@ -19,17 +19,20 @@ from bench.workloads.shapes import Workload
 class TargetArrow:
     workload: Workload
     name: str = "Sakia"
+    # How often a pipe gives the input.
+    repeats: int = 1
 
     def prepare(self, site: Site) -> Command:
         config = site.scratch / "config.json"
         config.write_text(json.dumps({"destination": str(site.output_folder)}))
         source = site.input_file(self.workload)
-        return Command([str(TARGET_ARROW), "--config", str(config), "--input", str(source)])
+        return Command([str(TARGET_ARROW), "--config", str(config)], (source,) * self.repeats)
 
     def check(self, site: Site, stdout: str) -> None:
         for file in list(site.output_folder.rglob("*.arrows")):
             _turn_into_parquet(file)
-        check_objects(Job(self.workload, "parquet", "none"), site, str(site.output_folder))
+        job = Job(self.workload, "parquet", "none")
+        check_objects(job, site, str(site.output_folder), self.repeats)
 
 
 def _turn_into_parquet(file: Path) -> None:

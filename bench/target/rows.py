@@ -3,13 +3,16 @@
 from dataclasses import replace
 
 from bench.relay import FAR_S
-from bench.row import DISTANCE_GOAL, NEIGHBOUR_GOAL, START_UP_S, Row
+from bench.row import DISTANCE_GOAL, NEIGHBOUR_GOAL, START_UP_S, TENFOLD_GOAL, Row
 from bench.target import variations
+from bench.target.azurite import ToAzure
+from bench.target.corpus import STREAMS, CorpusStream
 from bench.target.job import Job
 from bench.target.library import TargetArrow
 from bench.target.ours import TargetS3
 from bench.target.peer import DuckDb
-from bench.workloads.shapes import FAULTY, MANY, NESTED, ODD_SHAPES, TEN, WIDE, Workload
+from bench.workloads.shapes import FAULTY, MANY, NESTED, ODD_SHAPES, SPACED, TEN, WIDE, Workload
+from tests.support.corpus import CORPUS
 
 
 def _row(job: Job, goal: float, *, headline: bool = False, max_size_ratio: float = 1.35) -> Row:
@@ -56,7 +59,6 @@ def _neighbour_rows() -> list[Row]:
     plain = TargetS3(parquet, "plain")
     faulty = Job(FAULTY, "parquet", "zstd", variation=variations.REJECTING)
     unchecked = TargetS3(replace(faulty, variation=variations.UNCHECKED), "unchecked")
-    uncompressed = TargetS3(Job(WIDE, "parquet", "none"), "Parquet", to_folder=True)
     neighbours = [
         ("wide-jsonl-zstd", TargetS3(Job(WIDE, "jsonl", "zstd")), TargetS3(jsonl, "gzip")),
         (
@@ -71,7 +73,35 @@ def _neighbour_rows() -> list[Row]:
     ]
     return [
         *(Row(name, ours, peer, NEIGHBOUR_GOAL) for name, ours, peer in neighbours),
-        Row("wide-library", TargetArrow(WIDE), uncompressed, NEIGHBOUR_GOAL),
+        Row(f"{parquet.name}-azure", ToAzure(parquet), TargetS3(parquet, "MinIO"), NEIGHBOUR_GOAL),
+    ]
+
+
+def _library_rows() -> list[Row]:
+    def to_parquet(workload: Workload) -> TargetS3:
+        return TargetS3(Job(workload, "parquet", "none", from_pipe=True), "Parquet", to_folder=True)
+
+    once, tenfold = TargetArrow(WIDE, "once"), TargetArrow(WIDE, repeats=10)
+    return [
+        Row("wide-library", TargetArrow(WIDE), to_parquet(WIDE), NEIGHBOUR_GOAL),
+        Row("ten-library", TargetArrow(TEN), to_parquet(TEN), 0, max_wall_s=START_UP_S),
+        Row("wide-library-tenfold", tenfold, once, TENFOLD_GOAL, max_memory_ratio=1.2),
+    ]
+
+
+def _corpus_rows() -> list[Row]:
+    """Each beside as many bytes of wide records."""
+    if CORPUS is None:
+        return []
+    return [
+        Row(
+            f"corpus-{name}-{job.format}-{job.compression}",
+            CorpusStream(CORPUS / file, job),
+            TargetS3(job, "spaced"),
+            NEIGHBOUR_GOAL,
+        )
+        for name, file in STREAMS.items()
+        for job in _usual_jobs(SPACED)
     ]
 
 
@@ -84,7 +114,7 @@ def _scaling_rows(job: Job) -> list[Row]:
     one_core = TargetS3(job, "one core", to_folder=True, on_one_core=True)
     return [
         Row(f"{job.name}-30ms", TargetS3(job, delay_s=FAR_S), near, DISTANCE_GOAL),
-        Row(f"{job.name}-tenfold", tenfold, once, round(1 / 11, 3), max_memory_ratio=1.2),
+        Row(f"{job.name}-tenfold", tenfold, once, TENFOLD_GOAL, max_memory_ratio=1.2),
         Row(f"{job.name}-cores", TargetS3(job, to_folder=True), one_core, 1.7),
     ]
 
@@ -101,5 +131,7 @@ def target_rows() -> list[Row]:
         ),
         *_variation_rows(),
         *_neighbour_rows(),
+        *_library_rows(),
+        *_corpus_rows(),
         *(row for job in _usual_jobs(WIDE) for row in _scaling_rows(job)),
     ]

@@ -121,9 +121,11 @@ def _variant(name: str, record: Kind, divisor: int = 4) -> Workload:
 _KINDS = list(ORDER.values())[1:]
 _SPARSE = {"id": serial()} | {f"field_{n}": _KINDS[n % len(_KINDS)] for n in range(499)}
 
+SPACED = _variant("spaced", loose_object_of(ORDER, count=len(_KINDS), spaced=True, shuffled=False))
+
 # Shapes that nothing was tuned to.
 ODD_SHAPES = [
-    _variant("spaced", loose_object_of(ORDER, count=len(_KINDS), spaced=True, shuffled=False)),
+    SPACED,
     _variant("shuffled", loose_object_of(ORDER, count=len(_KINDS), spaced=False, shuffled=True)),
     _variant("sparse", loose_object_of(_SPARSE, count=24, spaced=False, shuffled=False)),
     replace(_variant("anyof", WIDE.record), any_of=True),

@@ -6,8 +6,8 @@ from functools import cache
 
 from tests.e2e.put.runner import EXISTS, MIB, lines, random_bytes
 from tests.faults.job import InBucket, InFolder, Job, objects_in
-from tests.support.azurite import Container
 from tests.support.proxy import Proxy
+from tests.support.stores import Container
 
 OLD = b"an older object"
 

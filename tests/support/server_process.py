@@ -5,6 +5,7 @@ import re
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from tests.support.minio import LOOPBACK, START_TIMEOUT_SECONDS
 
 
 @contextmanager
-def running_server(command, environment):
+def running_server(command: Sequence[str | Path], environment: dict[str, str]) -> Iterator[str]:
     """Starts `command` in a temporary folder, gives its URL, and stops it on leaving."""
     with tempfile.TemporaryDirectory(prefix="sakia-server-") as folder:
         log = Path(folder) / "log"

@@ -5,6 +5,7 @@ import uuid
 from abc import ABC, abstractmethod
 
 import pyarrow as pa
+from azure.storage.blob import BlobServiceClient
 
 from tests.support.messages import STREAM
 from tests.support.minio import REGION
@@ -162,3 +163,24 @@ class Bucket(Store):
         # MinIO lists the open uploads of all its buckets, whichever one is asked for.
         uploads = self.client.list_multipart_uploads(Bucket=self.name).get("Uploads", [])
         return {upload["UploadId"] for upload in uploads}
+
+
+class Container(Store):
+    """A fresh container in Azurite."""
+
+    def __init__(self, azurite):
+        self.name = f"test-{uuid.uuid4().hex}"
+        service = BlobServiceClient.from_connection_string(azurite.connection_string)
+        self.client = service.create_container(self.name)
+
+    def settings(self):
+        return {"destination": f"az://{self.name}"}
+
+    def list(self):
+        return sorted(self.client.list_blob_names())
+
+    def read(self, key):
+        return self.client.download_blob(key).readall()
+
+    def write(self, key, body):
+        self.client.upload_blob(key, body, overwrite=True)
