@@ -9,9 +9,6 @@ from release.tools import ENV, PATCHELF, READELF, STRIP, run
 # Not lib/, where a copy of OpenSSL or libstdc++ would be found by the prefix's other programs.
 FOLDER = "libexec/sakia"
 
-# Opened when a run first needs them, so no program lists them.
-LOADED_LATE = ["libduckdb.so"]
-
 GLIBC = re.compile(r"(lib(c|dl|m|pthread|resolv|rt|util)|ld-linux[-\w]*)\.so\.\d")
 
 # conda writes the environment's path into libraries. These files have a usual place to point to.
@@ -27,8 +24,8 @@ NOWHERE = b"/nonexistent"
 
 def needed_by(programs: Iterable[Path]) -> dict[str, Path]:
     """Each library's file in the environment, by the name under which it is loaded."""
-    found = {name: (ENV / "lib" / name).resolve() for name in LOADED_LATE}
-    for line in run("ldd", *programs, *found.values()).splitlines():
+    found = {}
+    for line in run("ldd", *programs).splitlines():
         name, arrow, place = line.strip().partition(" => ")
         if not arrow or GLIBC.fullmatch(Path(name).name):
             continue

@@ -20,6 +20,9 @@ if(NOT found_sha256 STREQUAL duckdb_header_sha256)
   message(FATAL_ERROR "${duckdb_header} has the wrong hash; delete ${duckdb_folder}")
 endif()
 
-# libduckdb is not linked: duck.h loads it when a run first needs it.
-sakia_module(sql sakia_base nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+find_library(DUCKDB_LIBRARY duckdb REQUIRED)
+add_library(duckdb SHARED IMPORTED GLOBAL)
+set_target_properties(duckdb PROPERTIES IMPORTED_LOCATION ${DUCKDB_LIBRARY})
+
+sakia_module(sql sakia_base nlohmann_json::nlohmann_json duckdb)
 target_include_directories(sakia_sql SYSTEM PRIVATE ${duckdb_folder}/${duckdb_include})

@@ -1,22 +1,10 @@
-// DuckDB's C API, for this folder only. The library is loaded on first use, since loading it
-// would add a sixth to the start-up of every command.
+// DuckDB's C API, for this folder only.
 #pragma once
 
 #include <arrow/status.h>
 #include <duckdb.h>
 
-/// `DUCK(connect)` is the function `duckdb_connect`. `LoadDuckDb` must have succeeded.
-#define DUCK(name)                                                                               \
-  ([] {                                                                                          \
-    static const auto kFunction =                                                                \
-        reinterpret_cast<decltype(&duckdb_##name)>(::sakia::sql::DuckDbSymbol("duckdb_" #name)); \
-    return kFunction;                                                                            \
-  }())
-
 namespace sakia::sql {
-
-arrow::Status LoadDuckDb();
-void* DuckDbSymbol(const char* name);
 
 void Destroy(duckdb_config& config);
 void Destroy(duckdb_database& database);

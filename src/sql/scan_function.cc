@@ -27,7 +27,7 @@ class Importer {
     if (!schema_.get()) {
       ArrowSchema schema;
       ARROW_RETURN_NOT_OK(arrow::ExportSchema(*batch->schema(), &schema));
-      duckdb_error_data error = DUCK(schema_from_arrow)(connection_, &schema, schema_.Reset());
+      duckdb_error_data error = duckdb_schema_from_arrow(connection_, &schema, schema_.Reset());
       ArrowSchemaRelease(&schema);
       ARROW_RETURN_NOT_OK(ToStatus(error));
     }
@@ -35,7 +35,7 @@ class Importer {
     ArrowArray array;
     ARROW_RETURN_NOT_OK(arrow::ExportRecordBatch(*batch_, &array));
     duckdb_error_data error =
-        DUCK(data_chunk_from_arrow)(connection_, &array, schema_.get(), chunk_.Reset());
+        duckdb_data_chunk_from_arrow(connection_, &array, schema_.get(), chunk_.Reset());
     ArrowArrayRelease(&array);
     ARROW_RETURN_NOT_OK(ToStatus(error));
     return chunk_.get();
@@ -80,14 +80,14 @@ class ScanFunction::Cursor {
       offset_ = 0;
     }
     ARROW_ASSIGN_OR_RAISE(const auto slice,
-                          Slice(*batch_, offset_, static_cast<int64_t>(DUCK(vector_size)())));
+                          Slice(*batch_, offset_, static_cast<int64_t>(duckdb_vector_size())));
     offset_ += slice->num_rows();
-    DUCK(data_chunk_set_size)(output, slice->num_rows());
+    duckdb_data_chunk_set_size(output, slice->num_rows());
     if (places_.empty()) return arrow::Status::OK();
     ARROW_ASSIGN_OR_RAISE(duckdb_data_chunk chunk, importer_.Import(slice));
-    const auto vector = DUCK(data_chunk_get_vector);
+    const auto vector = duckdb_data_chunk_get_vector;
     for (idx_t column = 0; const idx_t place : places_) {
-      DUCK(vector_reference_vector)(vector(output, place), vector(chunk, column++));
+      duckdb_vector_reference_vector(vector(output, place), vector(chunk, column++));
     }
     return arrow::Status::OK();
   }
@@ -126,8 +126,8 @@ arrow::Status ScanFunction::Bind(duckdb_bind_info info) const {
   ARROW_ASSIGN_OR_RAISE(duckdb_data_chunk row,
                         importer.Import(arrow::RecordBatch::Make(table_.schema, 1, nulls)));
   for (idx_t column = 0; const auto& field : table_.schema->fields()) {
-    const Owned type(DUCK(vector_get_column_type)(DUCK(data_chunk_get_vector)(row, column++)));
-    DUCK(bind_add_result_column)(info, field->name().c_str(), type.get());
+    const Owned type(duckdb_vector_get_column_type(duckdb_data_chunk_get_vector(row, column++)));
+    duckdb_bind_add_result_column(info, field->name().c_str(), type.get());
   }
   return arrow::Status::OK();
 }
@@ -135,40 +135,40 @@ arrow::Status ScanFunction::Bind(duckdb_bind_info info) const {
 arrow::Status ScanFunction::Start(duckdb_init_info info) const {
   std::vector<int> columns;
   std::vector<idx_t> places;
-  for (idx_t place = 0; place < DUCK(init_get_column_count)(info); ++place) {
-    const idx_t column = DUCK(init_get_column_index)(info, place);
+  for (idx_t place = 0; place < duckdb_init_get_column_count(info); ++place) {
+    const idx_t column = duckdb_init_get_column_index(info, place);
     // count(*) asks for a column that does not exist, and never looks at it.
     if (column >= table_.schema->fields().size()) continue;
     columns.push_back(static_cast<int>(column));
     places.push_back(place);
   }
   ARROW_ASSIGN_OR_RAISE(Batches batches, table_.scan(columns));
-  DUCK(init_set_init_data)(info, new Cursor(connection_, std::move(batches), std::move(places)),
-                           [](void* cursor) { delete static_cast<Cursor*>(cursor); });
+  duckdb_init_set_init_data(info, new Cursor(connection_, std::move(batches), std::move(places)),
+                            [](void* cursor) { delete static_cast<Cursor*>(cursor); });
   return arrow::Status::OK();
 }
 
 arrow::Status ScanFunction::Register(duckdb_connection connection) {
   connection_ = connection;
-  const Owned function(DUCK(create_table_function)());
-  DUCK(table_function_set_name)(function.get(), "sakia_scan");
-  DUCK(table_function_set_extra_info)(function.get(), this, nullptr);
-  DUCK(table_function_supports_projection_pushdown)(function.get(), true);
-  DUCK(table_function_set_bind)(function.get(), [](duckdb_bind_info info) {
-    auto& self = *static_cast<ScanFunction*>(DUCK(bind_get_extra_info)(info));
-    self.Attempt(info, DUCK(bind_set_error), [&] { return self.Bind(info); });
+  const Owned function(duckdb_create_table_function());
+  duckdb_table_function_set_name(function.get(), "sakia_scan");
+  duckdb_table_function_set_extra_info(function.get(), this, nullptr);
+  duckdb_table_function_supports_projection_pushdown(function.get(), true);
+  duckdb_table_function_set_bind(function.get(), [](duckdb_bind_info info) {
+    auto& self = *static_cast<ScanFunction*>(duckdb_bind_get_extra_info(info));
+    self.Attempt(info, duckdb_bind_set_error, [&] { return self.Bind(info); });
   });
-  DUCK(table_function_set_init)(function.get(), [](duckdb_init_info info) {
-    auto& self = *static_cast<ScanFunction*>(DUCK(init_get_extra_info)(info));
-    self.Attempt(info, DUCK(init_set_error), [&] { return self.Start(info); });
+  duckdb_table_function_set_init(function.get(), [](duckdb_init_info info) {
+    auto& self = *static_cast<ScanFunction*>(duckdb_init_get_extra_info(info));
+    self.Attempt(info, duckdb_init_set_error, [&] { return self.Start(info); });
   });
-  DUCK(table_function_set_function)(
+  duckdb_table_function_set_function(
       function.get(), [](duckdb_function_info info, duckdb_data_chunk output) {
-        auto& self = *static_cast<ScanFunction*>(DUCK(function_get_extra_info)(info));
-        auto& cursor = *static_cast<Cursor*>(DUCK(function_get_init_data)(info));
-        self.Attempt(info, DUCK(function_set_error), [&] { return cursor.Fill(output); });
+        auto& self = *static_cast<ScanFunction*>(duckdb_function_get_extra_info(info));
+        auto& cursor = *static_cast<Cursor*>(duckdb_function_get_init_data(info));
+        self.Attempt(info, duckdb_function_set_error, [&] { return cursor.Fill(output); });
       });
-  if (DUCK(register_table_function)(connection, function.get()) == DuckDBSuccess) {
+  if (duckdb_register_table_function(connection, function.get()) == DuckDBSuccess) {
     return arrow::Status::OK();
   }
   return arrow::Status::UnknownError("DuckDB refused the table function sakia_scan");

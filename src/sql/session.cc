@@ -49,20 +49,20 @@ arrow::Status OpenDatabase(const SessionOptions& options, duckdb_database* datab
        std::filesystem::path(temporary.empty() ? "/tmp" : temporary) / ("sakia-" + NewUuid())},
   };
   Owned<duckdb_config> config;
-  DUCK(create_config)(config.Reset());
+  duckdb_create_config(config.Reset());
   for (const auto& [name, value] : settings) {
-    if (DUCK(set_config)(config.get(), name, value.c_str()) != DuckDBSuccess) {
+    if (duckdb_set_config(config.get(), name, value.c_str()) != DuckDBSuccess) {
       return arrow::Status::Invalid("DuckDB refused the setting ", name);
     }
   }
   // A relative path could be read as a URL or as the name of an extension.
   const std::string path = options.path.empty() ? "" : std::filesystem::absolute(options.path);
   char* error = nullptr;
-  if (DUCK(open_ext)(path.c_str(), database, config.get(), &error) == DuckDBSuccess) {
+  if (duckdb_open_ext(path.c_str(), database, config.get(), &error) == DuckDBSuccess) {
     return arrow::Status::OK();
   }
   const std::string message = error;
-  DUCK(free)(error);
+  duckdb_free(error);
   const bool held = message.find("Could not set lock") != std::string::npos;
   return MakeError(held ? ErrorKind::kTemporary : ErrorKind::kOther, message);
 }
@@ -75,12 +75,12 @@ class Session::Impl {
 
   arrow::Status Open(const SessionOptions& options) {
     ARROW_RETURN_NOT_OK(OpenDatabase(options, database_.Reset()));
-    if (DUCK(connect)(database_.get(), connection_.Reset()) != DuckDBSuccess ||
-        DUCK(connect)(database_.get(), scan_connection_.Reset()) != DuckDBSuccess) {
+    if (duckdb_connect(database_.get(), connection_.Reset()) != DuckDBSuccess ||
+        duckdb_connect(database_.get(), scan_connection_.Reset()) != DuckDBSuccess) {
       return arrow::Status::IOError("cannot connect to DuckDB");
     }
     ARROW_RETURN_NOT_OK(scan_.Register(scan_connection_.get()));
-    on_stop_.emplace(options.stop, [this] { DUCK(interrupt)(connection_.get()); });
+    on_stop_.emplace(options.stop, [this] { duckdb_interrupt(connection_.get()); });
     return Execute(
         std::format("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET integer_division = {};"
                     "SET enable_external_access = false",
@@ -92,9 +92,9 @@ class Session::Impl {
   arrow::Status Execute(const std::string& statements) {
     ARROW_RETURN_NOT_OK(CheckNoNul(statements));
     Owned<duckdb_result> result;
-    DUCK(query)(connection_.get(), statements.c_str(), result.Reset());
+    duckdb_query(connection_.get(), statements.c_str(), result.Reset());
     ARROW_RETURN_NOT_OK(StatusOf(result.address()));
-    rows_changed_ = static_cast<int64_t>(DUCK(rows_changed)(result.address()));
+    rows_changed_ = static_cast<int64_t>(duckdb_rows_changed(result.address()));
     return arrow::Status::OK();
   }
 
@@ -102,18 +102,18 @@ class Session::Impl {
 
   arrow::Status Prepare(const std::string& query, duckdb_prepared_statement* statement) {
     ARROW_RETURN_NOT_OK(CheckNoNul(query));
-    if (DUCK(prepare)(connection_.get(), query.c_str(), statement) == DuckDBSuccess) {
+    if (duckdb_prepare(connection_.get(), query.c_str(), statement) == DuckDBSuccess) {
       return arrow::Status::OK();
     }
     ARROW_RETURN_NOT_OK(scan_.TakeFailure());
-    return arrow::Status::Invalid(DUCK(prepare_error)(*statement));
+    return arrow::Status::Invalid(duckdb_prepare_error(*statement));
   }
 
   arrow::Status StatusOf(duckdb_result* result) {
-    const char* message = DUCK(result_error)(result);
+    const char* message = duckdb_result_error(result);
     if (!message) return arrow::Status::OK();
     ARROW_RETURN_NOT_OK(scan_.TakeFailure());
-    switch (DUCK(result_error_type)(result)) {
+    switch (duckdb_result_error_type(result)) {
       case DUCKDB_ERROR_INTERRUPT:
         return arrow::Status::Cancelled("run cancelled");
       case DUCKDB_ERROR_CONVERSION:
@@ -150,21 +150,21 @@ class Session::Impl::Reader final : public arrow::RecordBatchReader {
 
   arrow::Status Start(const std::string& query) {
     ARROW_RETURN_NOT_OK(session_.Prepare(query, statement_.Reset()));
-    DUCK(execute_prepared_streaming)(statement_.get(), result_.Reset());
+    duckdb_execute_prepared_streaming(statement_.get(), result_.Reset());
     ARROW_RETURN_NOT_OK(session_.StatusOf(result_.address()));
-    *options_.Reset() = DUCK(result_get_arrow_options)(result_.address());
+    *options_.Reset() = duckdb_result_get_arrow_options(result_.address());
 
     std::deque<Owned<duckdb_logical_type>> owned_types;
     std::vector<duckdb_logical_type> types;
     std::vector<const char*> names;
-    for (idx_t i = 0; i < DUCK(column_count)(result_.address()); ++i) {
+    for (idx_t i = 0; i < duckdb_column_count(result_.address()); ++i) {
       types.push_back(
-          owned_types.emplace_back(DUCK(column_logical_type)(result_.address(), i)).get());
-      names.push_back(DUCK(column_name)(result_.address(), i));
+          owned_types.emplace_back(duckdb_column_logical_type(result_.address(), i)).get());
+      names.push_back(duckdb_column_name(result_.address(), i));
     }
     ArrowSchema schema;
     ARROW_RETURN_NOT_OK(ToStatus(
-        DUCK(to_arrow_schema)(options_.get(), types.data(), names.data(), types.size(), &schema)));
+        duckdb_to_arrow_schema(options_.get(), types.data(), names.data(), types.size(), &schema)));
     return arrow::ImportSchema(&schema).Value(&schema_);
   }
 
@@ -173,12 +173,12 @@ class Session::Impl::Reader final : public arrow::RecordBatchReader {
   arrow::Status ReadNext(std::shared_ptr<arrow::RecordBatch>* batch) override {
     *batch = nullptr;
     if (!ended_) {
-      const Owned chunk(DUCK(fetch_chunk)(result_.get()));
+      const Owned chunk(duckdb_fetch_chunk(result_.get()));
       if (chunk.get()) {
         ARROW_RETURN_NOT_OK(CheckNoLongInterval(chunk.get(), *schema_));
         ArrowArray array;
         ARROW_RETURN_NOT_OK(
-            ToStatus(DUCK(data_chunk_to_arrow)(options_.get(), chunk.get(), &array)));
+            ToStatus(duckdb_data_chunk_to_arrow(options_.get(), chunk.get(), &array)));
         return arrow::ImportRecordBatch(&array, schema_).Value(batch);
       }
     }
@@ -197,7 +197,6 @@ class Session::Impl::Reader final : public arrow::RecordBatchReader {
 };
 
 arrow::Result<std::unique_ptr<Session>> Session::Open(const SessionOptions& options) {
-  ARROW_RETURN_NOT_OK(LoadDuckDb());
   auto impl = std::make_unique<Impl>();
   ARROW_RETURN_NOT_OK(impl->Open(options));
   return std::unique_ptr<Session>(new Session(std::move(impl)));
@@ -216,10 +215,10 @@ arrow::Result<std::vector<std::string>> Session::ColumnNames(const std::string& 
   Owned<duckdb_prepared_statement> statement;
   ARROW_RETURN_NOT_OK(impl_->Prepare(query, statement.Reset()));
   std::vector<std::string> names;
-  for (idx_t i = 0; i < DUCK(prepared_statement_column_count)(statement.get()); ++i) {
-    const char* name = DUCK(prepared_statement_column_name)(statement.get(), i);
+  for (idx_t i = 0; i < duckdb_prepared_statement_column_count(statement.get()); ++i) {
+    const char* name = duckdb_prepared_statement_column_name(statement.get(), i);
     names.emplace_back(name ? name : "");
-    DUCK(free)(const_cast<char*>(name));
+    duckdb_free(const_cast<char*>(name));
   }
   return names;
 }
