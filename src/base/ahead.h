@@ -15,9 +15,14 @@
 
 namespace sakia {
 
+/// Requests in flight at once: what hides the distance to a store when its objects are small. A
+/// store that is near only slows down under more than the least.
+inline constexpr int kMinFetches = 32;
+inline constexpr int kMaxFetches = 320;
+
 /// For tasks that wait for a store, and for tasks that compute. No task may wait for another.
 WorkerPool& FetchPool();
-WorkerPool& DecodePool();
+WorkerPool& ComputePool();
 
 template <typename T>
 class Ahead {

@@ -10,6 +10,7 @@
 #include <arrow/util/utf8.h>
 
 #include "base/utf16.h"
+#include "base/utf8.h"
 #include "sakia/error.h"
 
 namespace sakia {
@@ -59,10 +60,7 @@ arrow::Result<std::string> ReadTextFile(const std::filesystem::path& file, size_
   std::optional<Utf16Decoder> utf16 = Utf16Decoder::ForStart(bytes);
   const arrow::Result<std::string> decoded = utf16 ? utf16->Decode(bytes, /*is_last=*/true) : bytes;
   if (!decoded.ok()) return Error(ErrorKind::kConfig, file.string(), " is broken UTF-16");
-  std::string text = WithLineFeeds(*decoded);
-  if (constexpr std::string_view kMark = "\xEF\xBB\xBF"; text.starts_with(kMark)) {
-    text.erase(0, kMark.size());
-  }
+  std::string text = WithLineFeeds(WithoutByteOrderMark(*decoded));
   ARROW_RETURN_NOT_OK(InContext(file.string(), CheckLines(text)));
   return text;
 }

@@ -9,6 +9,11 @@
 
 namespace sakia {
 
+inline std::string_view WithoutByteOrderMark(std::string_view text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return text.starts_with(kMark) ? text.substr(kMark.size()) : text;
+}
+
 inline bool StartsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
 
 inline int64_t CountCharacters(std::string_view text) {

@@ -4,23 +4,14 @@
 #include <cstdlib>
 #include <format>
 
+#include "format/digits.h"
+
 namespace sakia {
 namespace {
 
 constexpr int64_t kMicrosPerSecond = 1'000'000;
 constexpr int64_t kMicrosPerDay = 86'400 * kMicrosPerSecond;
 constexpr size_t kMicroDigits = 6;
-
-char* PutTwoDigits(char* out, int value) {
-  out[0] = static_cast<char>('0' + static_cast<unsigned>(value) / 10);
-  out[1] = static_cast<char>('0' + static_cast<unsigned>(value) % 10);
-  return out + 2;
-}
-
-char* PutField(char* out, char lead, int value) {
-  *out = lead;
-  return PutTwoDigits(out + 1, value);
-}
 
 /// Counted from the written day's midnight in UTC, so it may be negative or over a day.
 int64_t UtcMicrosIntoDay(const Temporal& time) {

@@ -6,6 +6,7 @@
 #include <future>
 #include <utility>
 
+#include "base/backoff.h"
 #include "base/guard.h"
 #include "base/sleep.h"
 #include "pipeline/engine/backlog.h"
@@ -98,13 +99,14 @@ bool CanStartOver(const Plan& plan, bool committed) {
 /// Starts over, a few times, when a database's connection breaks.
 arrow::Status Persevere(const Plan& plan, const RunOptions& options, RunSummary& summary) {
   constexpr int kAttempts = 4;
-  std::chrono::milliseconds pause{250};
+  Backoff backoff(std::chrono::milliseconds(500), std::chrono::seconds(2));
   std::atomic<bool> committed = false;
-  for (int attempt = 1;; ++attempt, pause *= 2) {
+  for (int attempt = 1;; ++attempt) {
     arrow::Status status = Execute(plan, options, summary, committed);
     if (KindOf(status) != ErrorKind::kDisconnected || attempt == kAttempts ||
         !CanStartOver(plan, committed))
       return status;
+    const Backoff::Pause pause = backoff.Next();
     Log(LogLevel::kWarning,
         std::format("{}; starting over in {} ms", status.message(), pause.count()));
     Sleep(pause, options.stop);

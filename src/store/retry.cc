@@ -1,10 +1,9 @@
 #include "store/retry.h"
 
-#include <algorithm>
 #include <format>
 #include <optional>
-#include <random>
 
+#include "base/backoff.h"
 #include "base/sleep.h"
 #include "sakia/error.h"
 #include "sakia/log.h"
@@ -15,18 +14,13 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
 
-milliseconds WithJitter(milliseconds pause) {
-  std::random_device random;
-  return milliseconds(std::uniform_int_distribution(pause.count() / 2, pause.count())(random));
-}
-
 }  // namespace
 
 arrow::Status Retry(const RetryPolicy& policy, std::string_view url,
                     const std::function<arrow::Status()>& attempt, const std::stop_token& stop) {
   const Clock::time_point start = Clock::now();
   std::optional<Clock::time_point> first_failure;
-  milliseconds full_pause = policy.first_pause;
+  Backoff backoff(policy.first_pause, policy.max_pause);
   std::stop_source either;
   const auto give_up = [&] { either.request_stop(); };
   const std::stop_callback on_own_stop(stop, give_up);
@@ -37,7 +31,7 @@ arrow::Status Retry(const RetryPolicy& policy, std::string_view url,
 
     const Clock::time_point now = Clock::now();
     if (!first_failure) first_failure = now;
-    const milliseconds pause = WithJitter(full_pause);
+    const milliseconds pause = backoff.Next();
     const auto failing_for = std::chrono::duration_cast<milliseconds>(now - *first_failure);
     if (tries >= policy.max_attempts || failing_for + pause > policy.patience) {
       const auto spent = std::chrono::round<std::chrono::seconds>(now - start);
@@ -48,7 +42,6 @@ arrow::Status Retry(const RetryPolicy& policy, std::string_view url,
     Log(LogLevel::kWarning,
         std::format("{}: {}; trying again in {} ms", url, status.message(), pause.count()));
     Sleep(pause, either.get_token());
-    full_pause = std::min(full_pause * 2, policy.max_pause);
   }
   return arrow::Status::Cancelled("stopped trying ", url);
 }

@@ -12,7 +12,7 @@ namespace sakia {
 
 struct RetryPolicy {
   int max_attempts = 8;
-  /// Pauses double from here. Each is a random time between half of its length and all of it.
+  /// See `Backoff`.
   std::chrono::milliseconds first_pause{400};
   std::chrono::milliseconds max_pause{30'000};
   /// No attempt starts later than this after the first failure.

@@ -23,6 +23,7 @@ from tests.support.messages import (
     state,
 )
 from tests.support.model import assert_stored
+from tests.support.readers import parquet_file
 from tests.support.target import FIXED_KEYS
 
 STREAMS = ["orders", "users", "events"]
@@ -84,6 +85,21 @@ def test_schema_changes_take_effect_at_their_line(target, folder, format, lines_
 def test_batch_that_spans_many_chunks_is_one_whole_object(target, folder, format):
     messages = encode(plain_lines())
     assert_stored(folder, target.load(messages, format), messages, format)
+
+
+@pytest.mark.parametrize("compression", ["gzip", "zstd", "snappy"])
+def test_pages_of_a_large_parquet_file_keep_their_order_and_sizes(target, folder, compression):
+    # The first values repeat, so the column starts with a dictionary, which then overflows.
+    values = [f"{n * (n > 4000)} {PAD}" for n in range(20_000)]
+    target.load(column(STRING, *values), "parquet", compression=compression, max_batch_size=20_000)
+    (key,) = folder.data_keys()
+    file = parquet_file(folder.read(key))
+    is_same = file.read()["item"].to_pylist() == values  # too large for pytest to show
+    assert is_same
+    group = file.metadata.row_group(0)
+    chunks = [group.column(i) for i in range(group.num_columns)]
+    assert chunks[-1].has_dictionary_page
+    assert group.total_byte_size == sum(chunk.total_uncompressed_size for chunk in chunks) > 15e6
 
 
 @formats("jsonl", "parquet")

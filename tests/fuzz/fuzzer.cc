@@ -51,7 +51,7 @@ void RequireSoundRows(const ParsedLines& parsed, const StreamPlan& plan) {
     if (row.empty()) continue;
     if (plan.row_options().form == RowForm::kJsonLines) RequireJson(row);
     if (plan.row_options().form != RowForm::kArrow) continue;
-    ArrowBuilder builder(plan.layout(), 1);
+    ArrowBuilder builder(plan.layout(), 1, 0);
     builder.Append(row);
     Require(row.empty() && builder.Finish({})->ValidateFull().ok());
   }

@@ -7,6 +7,7 @@
 #include <arrow/record_batch.h>
 #include <arrow/util/byte_size.h>
 
+#include "base/ahead.h"
 #include "format/rows/text_rows.h"
 #include "format/values/spelling.h"
 
@@ -14,6 +15,33 @@ namespace sakia {
 namespace {
 
 constexpr int64_t kRowGroupBytes = 24 << 20;
+/// How much of a batch one task turns into text.
+constexpr int64_t kSpelledBytes = 256 << 10;
+
+void AppendCsv(const values::Source& source, int64_t row, ByteBuffer& cell, ByteBuffer& out) {
+  for (const values::Source& column : source.children()) {
+    if (&column != &source.children().front()) out.Append(',');
+    const int64_t at = column.Locate(row);
+    if (at == values::Source::kNull) continue;
+    cell.Truncate(0);
+    values::AppendText(column, at, cell);
+    AppendCsvField(cell.view(), out);
+  }
+}
+
+arrow::Result<std::shared_ptr<arrow::Buffer>> Spell(const arrow::RecordBatch& batch,
+                                                    values::Source source, RowForm form) {
+  ARROW_ASSIGN_OR_RAISE(const auto rows, batch.ToStructArray());
+  source.Bind(*rows->data());
+  ByteBuffer text;
+  ByteBuffer cell;
+  for (int64_t row = 0; row < rows->length(); ++row) {
+    form == RowForm::kCsv ? AppendCsv(source, row, cell, text)
+                          : values::AppendJson(source, row, text);
+    text.Append('\n');
+  }
+  return text.Finish();
+}
 
 class BatchRows final : public Rows {
  public:
@@ -33,18 +61,12 @@ class BatchRows final : public Rows {
   std::string_view csv_header() const override { return header_; }
 
   arrow::Result<std::shared_ptr<arrow::Buffer>> NextText() override {
-    ByteBuffer text;
-    while (text.empty()) {
+    while (!all_taken_ && spelled_.has_room()) {
       ARROW_ASSIGN_OR_RAISE(const auto batch, batches_.Next());
-      if (!batch) return nullptr;
-      ARROW_ASSIGN_OR_RAISE(const auto rows, batch->ToStructArray());
-      row_.Bind(*rows->data());
-      for (int64_t row = 0; row < rows->length(); ++row) {
-        form_ == RowForm::kCsv ? AppendCsv(row, text) : values::AppendJson(row_, row, text);
-        text.Append('\n');
-      }
+      all_taken_ = !batch;
+      if (batch) StartSpelling(*batch);
     }
-    return text.Finish();
+    return spelled_.empty() ? nullptr : spelled_.Pop();
   }
 
   arrow::Result<std::shared_ptr<arrow::RecordBatch>> NextArrow() override {
@@ -61,14 +83,11 @@ class BatchRows final : public Rows {
   }
 
  private:
-  void AppendCsv(int64_t row, ByteBuffer& out) {
-    for (const values::Source& column : row_.children()) {
-      if (&column != &row_.children().front()) out.Append(',');
-      const int64_t at = column.Locate(row);
-      if (at == values::Source::kNull) continue;
-      cell_.Truncate(0);
-      values::AppendText(column, at, cell_);
-      AppendCsvField(cell_.view(), out);
+  void StartSpelling(const arrow::RecordBatch& batch) {
+    const int64_t bytes = arrow::util::TotalBufferSize(batch) + 1;
+    const int64_t step = kSpelledBytes * batch.num_rows() / bytes + 1;
+    for (int64_t first = 0; first < batch.num_rows(); first += step) {
+      spelled_.Push([this, rows = batch.Slice(first, step)] { return Spell(*rows, row_, form_); });
     }
   }
 
@@ -76,8 +95,10 @@ class BatchRows final : public Rows {
   const RowForm form_;
   values::Source row_;
   std::string header_;
-  ByteBuffer cell_;
   bool started_ = false;
+  bool all_taken_ = false;
+  Ahead<std::shared_ptr<arrow::Buffer>> spelled_{ComputePool(),
+                                                 2 * static_cast<size_t>(UsableCores())};
 };
 
 }  // namespace

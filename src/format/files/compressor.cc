@@ -101,10 +101,16 @@ class TightGzip final : public Compressor {
 
 class Zstd final : public Compressor {
  public:
-  Zstd(int level, bool checksum) : context_(ZSTD_createCCtx()) {
+  explicit Zstd(const FormatOptions& options) : context_(ZSTD_createCCtx()) {
     if (!context_) throw std::bad_alloc();
-    ZSTD_CCtx_setParameter(context_, ZSTD_c_compressionLevel, level);
-    ZSTD_CCtx_setParameter(context_, ZSTD_c_checksumFlag, static_cast<int>(checksum));
+    ZSTD_CCtx_setParameter(context_, ZSTD_c_compressionLevel, options.level.value_or(1));
+    if (options.format != Format::kParquet) {
+      ZSTD_CCtx_setParameter(context_, ZSTD_c_checksumFlag, 1);
+    } else if (!options.level) {
+      // A table that stays in the first-level cache: on prose, a fifth less time for an eighth more
+      // bytes. Other columns hardly change.
+      ZSTD_CCtx_setParameter(context_, ZSTD_c_hashLog, 12);
+    }
   }
   ~Zstd() override { ZSTD_freeCCtx(context_); }
 
@@ -131,11 +137,9 @@ class Zstd final : public Compressor {
 }  // namespace
 
 std::unique_ptr<Compressor> Compressor::Make(const FormatOptions& options) {
-  const int level = options.level.value_or(1);
-  if (options.codec == Codec::kZstd) {
-    return std::make_unique<Zstd>(level, /*checksum=*/options.format != Format::kParquet);
-  }
+  if (options.codec == Codec::kZstd) return std::make_unique<Zstd>(options);
   if (options.codec != Codec::kGzip) return nullptr;
+  const int level = options.level.value_or(1);
   if (level <= ISAL_DEF_MAX_LEVEL) return std::make_unique<FastGzip>(level);
   // zlib-ng's 3 is the next step after ISA-L's. Its 5 is within 3% of the size of gzip's usual 6.
   return std::make_unique<TightGzip>(level <= 7 ? level - 1 : level);

@@ -19,20 +19,12 @@ inline constexpr auto kPowersOfTen = [] {
   return powers;
 }();
 
-/// Where one way out of a function passes on a call's `optional`, GCC sends the others through
-/// memory too, at the price of a stalled load.
-template <typename T>
-[[gnu::always_inline]] inline std::optional<T> Rewrapped(const std::optional<T>& result) {
-  if (!result) return std::nullopt;
-  return *result;  // NOLINT(bugprone-optional-value-conversion): that is its purpose
-}
-
 /// `number` is finite, here and below, unless it says otherwise.
 inline std::optional<int64_t> ToInt64(const JsonValue& number) {
   if (number.is_short && number.size == 0) [[likely]] {
     return number.units;
   }
-  return Rewrapped(Decimal(number.raw()).ToInt64());
+  return Decimal(number.raw()).ToInt64();
 }
 
 /// See `Decimal::Scaled`.
@@ -41,7 +33,7 @@ inline std::optional<Int128> ToScaled(const JsonValue& number, int scale) {
   if (number.is_short && zeros >= 0 && zeros <= JsonValue::kMaxShortDigits) [[likely]] {
     return Int128{number.units} * kPowersOfTen[zeros];
   }
-  return Rewrapped(Decimal(number.raw()).Scaled(scale));
+  return Decimal(number.raw()).Scaled(scale);
 }
 
 /// `number` may be `NaN` or an infinity.

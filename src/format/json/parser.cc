@@ -15,6 +15,7 @@
 
 #include "base/byte_buffer.h"
 #include "base/utf16.h"
+#include "base/utf8.h"
 #include "format/json/bare_token.h"
 
 namespace sakia {
@@ -22,7 +23,6 @@ namespace {
 
 static_assert(JsonParser::kPaddingBytes >= simdjson::SIMDJSON_PADDING);
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kMisplaced = "a comma, colon, quote or bracket is missing or misplaced";
 constexpr std::string_view kLoneCr = "a line ends in a carriage return, and needs a line feed";
 constexpr std::string_view kWrongEscape = "a string has a wrong escape";
@@ -97,7 +97,7 @@ class JsonParser::Impl {
   }
 
   arrow::Result<const JsonValue*> Parse(std::string_view text) {
-    text_ = text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
+    text_ = WithoutByteOrderMark(text);
     if (!ReadDocument()) [[unlikely]] {
       if (Utf16Decoder::ForStart(text)) {
         return arrow::Status::Invalid("the text is UTF-16, not UTF-8");
@@ -127,6 +127,7 @@ class JsonParser::Impl {
 
  private:
   static constexpr size_t kFirstCapacity = 1024;
+  static constexpr int kStampShifts = 48;
 
   /// The next token, by its offset in the text, and the place of the next value. Two words, so that
   /// it stays in registers. False after a failure.
@@ -157,6 +158,8 @@ class JsonParser::Impl {
     decoded_.Reserve(text_.size() + kPaddingBytes);
     FindBackslashFrom(text_.begin());
     repeated_key_ = false;
+    // The next record probably has the same keys, so other bits of their hashes get a try.
+    if (std::exchange(stamps_clashed_, false)) stamp_shift_ = (stamp_shift_ + 1) % kStampShifts;
     if (containers_ > UINT32_MAX - kMaxValues) {
       containers_ = 0;
       key_stamps_ = {};
@@ -243,7 +246,7 @@ class JsonParser::Impl {
         if (!ReadKey({text + at.token[0], text + at.token[1]}, *at.value)) {
           return FailAt(at.token, kWrongEscape);
         }
-        may_repeat |= Stamp(at.value->key_hash + depth, serial);
+        may_repeat |= Stamp((at.value->key_hash >> stamp_shift_) + depth, serial);
         at.token += 2;
       }
       at = ReadValue(text, at, depth + 1);
@@ -253,7 +256,10 @@ class JsonParser::Impl {
     container.kind = Kind;
     container.raw_size = static_cast<uint32_t>(text + *at.token + 1 - container.raw_data);
     container.span = static_cast<uint32_t>(at.value - &container);
-    if (may_repeat) repeated_key_ |= HasRepeatedKey(container);
+    if (may_repeat) {
+      repeated_key_ |= HasRepeatedKey(container);
+      stamps_clashed_ = true;
+    }
     return {at.token + 1, at.value};
   }
 
@@ -363,6 +369,8 @@ class JsonParser::Impl {
   const char* next_backslash_ = nullptr;
   uint32_t containers_ = 0;
   std::array<uint32_t, 4096> key_stamps_{};
+  int stamp_shift_ = 0;
+  bool stamps_clashed_ = false;
   std::vector<uint32_t> seen_members_;
   bool repeated_key_ = false;
   std::string problem_;

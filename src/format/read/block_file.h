@@ -9,7 +9,7 @@
 
 #include <arrow/io/interfaces.h>
 
-#include "format/read/ahead.h"
+#include "base/ahead.h"
 #include "format/read/reader.h"
 
 namespace sakia {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/utf8.h"
 #include "format/read/csv_records.h"
 #include "format/read/json_records.h"
 #include "sakia/error.h"
@@ -12,7 +13,6 @@ namespace {
 constexpr int64_t kBatchBytes = 768 << 10;
 constexpr size_t kBatchFiles = 256;
 constexpr size_t kMaxRecordBytes = 256 << 20;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 }  // namespace
 
@@ -33,9 +33,7 @@ arrow::Status ChunkStream::Fill(Chunk& chunk) {
   while (!at_end && splitter_->size() < wanted) {
     ARROW_ASSIGN_OR_RAISE(std::string_view bytes, text_.Read());
     at_end = bytes.empty();
-    if (std::exchange(at_file_start_, false) && bytes.starts_with(kByteOrderMark)) {
-      bytes.remove_prefix(kByteOrderMark.size());
-    }
+    if (std::exchange(at_file_start_, false)) bytes = WithoutByteOrderMark(bytes);
     ARROW_RETURN_NOT_OK(named(splitter_->Add(bytes)));
   }
   ARROW_RETURN_NOT_OK(named(splitter_->Cut(at_end, chunk)));

@@ -1,6 +1,7 @@
 #include "format/read/json_records.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -61,6 +62,53 @@ class LineSplitter final : public Splitter {
   ByteBuffer text_;
   int64_t line_ = 1;
   bool ends_in_cr_ = false;
+};
+
+bool EndsBareValue(char letter) {
+  return IsSpace(letter) || letter == ',' || letter == ']' || letter == '}';
+}
+
+/// Follows the strings and brackets of one value.
+class Nesting {
+ public:
+  static constexpr size_t kBlockBytes = 16;
+  bool is_outside() const { return depth_ == 0 && !in_string_; }
+  /// Whether the last letter was a closing bracket.
+  bool has_closed() const { return has_closed_; }
+
+  void Follow(char letter) {
+    in_string_ ^= letter == '"' && !escaped_;
+    escaped_ = letter == '\\' && in_string_ && !escaped_;
+    has_closed_ = !in_string_ && (letter == '}' || letter == ']');
+    depth_ += static_cast<int>(!in_string_ && (letter == '{' || letter == '[')) -
+              static_cast<int>(has_closed_);
+  }
+
+  /// Follows the whole blocks at the start of `text` in which only quotes count, and returns their
+  /// size. The compiler makes a few vector instructions of a block.
+  size_t SkipPlain(std::string_view text) {
+    size_t size = 0;
+    for (; depth_ > 0 && !escaped_ && size + kBlockBytes <= text.size(); size += kBlockBytes) {
+      uint8_t special = 0;
+      uint8_t quotes = 0;
+      for (size_t i = 0; i < kBlockBytes; ++i) {
+        const auto letter = static_cast<uint8_t>(text[size + i]);
+        // `[\]` and `{|}` differ by one bit.
+        special |= static_cast<uint8_t>(static_cast<uint8_t>((letter | 0x20) - '{') < 3) |
+                   static_cast<uint8_t>(letter <= '\r');
+        quotes ^= static_cast<uint8_t>(letter == '"');
+      }
+      if (special != 0) break;
+      in_string_ ^= quotes != 0;
+    }
+    return size;
+  }
+
+ private:
+  int64_t depth_ = 0;
+  bool has_closed_ = false;
+  bool in_string_ = false;
+  bool escaped_ = false;
 };
 
 /// Copies each record to a line of its own, so that a list of any length streams. It checks only
@@ -131,39 +179,33 @@ class JsonSplitter final : public Splitter {
 
   /// Returns how many bytes belong to the record.
   size_t CopyRecord(std::string_view bytes) {
-    char* const out = text_.Reserve(bytes.size());
     size_t count = 0;
-    for (; in_record_ && count < bytes.size(); ++count) {
-      const char letter = bytes[count];
-      if (depth_ == 0 && !in_string_ &&
-          (IsSpace(letter) || letter == ',' || letter == ']' || letter == '}')) {
-        in_record_ = false;
-        break;
+    bool has_breaks = false;
+    for (size_t next_skip = 1; count < bytes.size(); ++count) {
+      if (count == next_skip) {
+        count += nesting_.SkipPlain(bytes.substr(count, bytes.size() - count - 1));
+        next_skip = count + Nesting::kBlockBytes;
       }
-      line_ += letter == '\n' ? 1 : 0;
-      // Like a line break, a tab is white space between tokens and an error inside a string.
-      out[count] = letter == '\n' || letter == '\r' ? '\t' : letter;
-      Follow(letter);
+      const char letter = bytes[count];
+      if (nesting_.is_outside() && (nesting_.has_closed() || EndsBareValue(letter))) break;
+      nesting_.Follow(letter);
+      has_breaks |= letter == '\n' || letter == '\r';
     }
-    text_.Advance(count);
+    text_.Append(bytes.substr(0, count));
+    if (has_breaks) ReplaceBreaks({text_.data() + text_.size() - count, count});
+    in_record_ = count == bytes.size();
     if (!in_record_) {
+      nesting_ = {};
       text_.Append(record_end_);
       lines_.push_back(record_line_);
     }
     return count;
   }
 
-  void Follow(char letter) {
-    if (in_string_) {
-      in_string_ = escaped_ || letter != '"';
-      escaped_ = !escaped_ && letter == '\\';
-    } else if (letter == '"') {
-      in_string_ = true;
-    } else if (letter == '{' || letter == '[') {
-      ++depth_;
-    } else if (letter == '}' || letter == ']') {
-      in_record_ = --depth_ > 0;
-    }
+  /// Like a line break, a tab is white space between tokens and an error inside a string.
+  void ReplaceBreaks(std::span<char> text) {
+    line_ += std::ranges::count(text, '\n');
+    for (char& letter : text) letter = letter == '\n' || letter == '\r' ? '\t' : letter;
   }
 
   const bool pandas_json_;
@@ -171,12 +213,10 @@ class JsonSplitter final : public Splitter {
   std::vector<int64_t> lines_;
   int64_t line_ = 1;
   int64_t record_line_ = 1;
-  int64_t depth_ = 0;
+  Nesting nesting_;
   std::string_view record_end_;
   Place place_ = Place::kTop;
   bool in_record_ = false;
-  bool in_string_ = false;
-  bool escaped_ = false;
 };
 
 std::vector<JsonValue> WithNanAsNull(const JsonValue& record) {
@@ -196,18 +236,21 @@ bool OpensADocument(std::string_view line) {
   return line[last] == '[' || line[last] == '{' || (line.starts_with('[') && line[last] == ',');
 }
 
-arrow::Status VisitLine(std::string_view line, bool pandas_json, JsonParser& parser,
+arrow::Status VisitLine(std::string_view line, const ReadOptions& options, JsonParser& parser,
                         const RecordVisitor& visit) {
+  const bool is_ndjson = options.format == Format::kJsonLines;
   const arrow::Result<const JsonValue*> parsed = parser.ParseInPlace(line);
-  if (!parsed.ok() && !OpensADocument(line)) return parsed.status();
+  if (!parsed.ok() && !(is_ndjson && OpensADocument(line))) return parsed.status();
   const JsonValue* record = parsed.ValueOr(nullptr);
   if (!record || !record->is(JsonKind::kObject)) {
-    if (record && pandas_json) return arrow::Status::OK();
+    if (record && options.pandas_json) return arrow::Status::OK();
     return arrow::Status::Invalid(
-        "a record must be an object on one line; a file that is one list of objects, or an "
-        "indented object, has format.type json");
+        "a record must be an object",
+        is_ndjson ? " on one line; a file that is one list of objects, or an indented object, has "
+                    "format.type json"
+                  : ", alone or in a list");
   }
-  if (pandas_json && FindNonFinite(*record)) return visit(WithNanAsNull(*record).front());
+  if (options.pandas_json && FindNonFinite(*record)) return visit(WithNanAsNull(*record).front());
   return visit(*record);
 }
 
@@ -219,14 +262,14 @@ std::unique_ptr<Splitter> MakeJsonSplitter(bool pandas_json) {
   return std::make_unique<JsonSplitter>(pandas_json);
 }
 
-arrow::Status VisitJsonRecords(const Chunk& chunk, bool pandas_json, JsonParser& parser,
+arrow::Status VisitJsonRecords(const Chunk& chunk, const ReadOptions& options, JsonParser& parser,
                                const RecordVisitor& visit) {
   std::string_view text = chunk.text.view();
   for (int64_t index = 0; !text.empty(); ++index) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(line.size() + 1);
     if (std::ranges::all_of(line, IsSpace)) continue;
-    if (const arrow::Status status = VisitLine(line, pandas_json, parser, visit); !status.ok()) {
+    if (const arrow::Status status = VisitLine(line, options, parser, visit); !status.ok()) {
       return AtLine(chunk.lines.empty() ? chunk.first_line + index : chunk.lines[index], status);
     }
   }

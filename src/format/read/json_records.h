@@ -5,6 +5,7 @@
 
 #include "format/json/parser.h"
 #include "format/read/chunk.h"
+#include "format/read/reader.h"
 
 namespace sakia {
 
@@ -14,7 +15,7 @@ std::unique_ptr<Splitter> MakeLineSplitter();
 /// `pandas_json`.
 std::unique_ptr<Splitter> MakeJsonSplitter(bool pandas_json);
 
-arrow::Status VisitJsonRecords(const Chunk& chunk, bool pandas_json, JsonParser& parser,
+arrow::Status VisitJsonRecords(const Chunk& chunk, const ReadOptions& options, JsonParser& parser,
                                const RecordVisitor& visit);
 
 }  // namespace sakia

@@ -7,8 +7,8 @@
 #include <arrow/extension_type.h>
 #include <arrow/type.h>
 
+#include "base/ahead.h"
 #include "format/decimal.h"
-#include "format/read/ahead.h"
 #include "format/read/parquet_file.h"
 #include "sakia/error.h"
 

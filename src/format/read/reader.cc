@@ -5,7 +5,6 @@
 #include <arrow/extension/json.h>
 #include <arrow/type.h>
 
-#include "format/read/ahead.h"
 #include "format/read/parquet_reader.h"
 #include "format/read/text_reader.h"
 
@@ -28,16 +27,6 @@ std::shared_ptr<arrow::DataType> MarkedType(const Column& column) {
     fields.push_back(arrow::field(member.name, MarkedType(member)));
   }
   return arrow::struct_(fields);
-}
-
-WorkerPool& FetchPool() {
-  static WorkerPool pool(kMaxFetches);
-  return pool;
-}
-
-WorkerPool& DecodePool() {
-  static WorkerPool pool(UsableCores());
-  return pool;
 }
 
 }  // namespace sakia

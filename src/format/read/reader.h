@@ -13,15 +13,11 @@
 #include <arrow/result.h>
 #include <arrow/type_fwd.h>
 
+#include "base/ahead.h"
 #include "format/rows/column.h"
 #include "sakia/format.h"
 
 namespace sakia {
-
-/// Requests in flight at once: what hides the distance to a store when its objects are small. A
-/// store that is near only slows down under more than the least.
-inline constexpr int kMinFetches = 32;
-inline constexpr int kMaxFetches = 320;
 
 /// The files to read, by number. Safe on any thread.
 class Inputs {

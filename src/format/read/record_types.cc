@@ -6,10 +6,7 @@
 
 namespace sakia {
 
-RecordTypes::Member& RecordTypes::MemberFor(const JsonKey& key) {
-  if (const uint32_t number = index_.Find(key); number != KeyIndex::kAbsent) [[likely]] {
-    return members_[number];
-  }
+RecordTypes::Member& RecordTypes::AddMember(const JsonKey& key) {
   index_.Add(key);
   const std::string name(key.name);
   const Purpose purpose = options_->purpose(name);

@@ -38,7 +38,11 @@ class RecordTypes {
     TypeInference inference;
   };
 
-  Member& MemberFor(const JsonKey& key);
+  [[gnu::always_inline]] Member& MemberFor(const JsonKey& key) {
+    const uint32_t number = index_.Find(key);
+    return number == KeyIndex::kAbsent ? AddMember(key) : members_[number];
+  }
+  [[gnu::cold]] Member& AddMember(const JsonKey& key);
   Column ColumnOf(const Member& member) const;
   arrow::Status CheckWidth() const;
 

@@ -9,8 +9,8 @@
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 
+#include "base/ahead.h"
 #include "format/json/spelling.h"
-#include "format/read/ahead.h"
 #include "format/read/chunk_stream.h"
 #include "format/read/csv_records.h"
 #include "format/read/json_records.h"
@@ -75,10 +75,9 @@ arrow::Result<Parsed> Parse(const Job& job, const ChunkBatch& batch) {
       if (!chunk.header->unnamed[i]) parsed.types.AddColumn(chunk.header->names[i]);
     }
     const int64_t rows_before = parsed.row_count;
-    const arrow::Status status =
-        job.options.format == Format::kCsv
-            ? VisitCsvRecords(chunk, visit)
-            : VisitJsonRecords(chunk, job.options.pandas_json, parser, visit);
+    const arrow::Status status = job.options.format == Format::kCsv
+                                     ? VisitCsvRecords(chunk, visit)
+                                     : VisitJsonRecords(chunk, job.options, parser, visit);
     if (!status.ok()) return InContext(job.inputs.Name(chunk.input), status);
     parsed.origins.push_back({chunk.input, parsed.row_count - rows_before});
   }
@@ -92,7 +91,7 @@ class Pass {
       : job_(job),
         chunks_(job.inputs, job.options, std::move(order),
                 look_ahead ? kFetchAheadBytes : kStartBytes),
-        parsed_(DecodePool(), look_ahead ? 2 * UsableCores() : 1, kParseAheadBytes) {}
+        parsed_(ComputePool(), look_ahead ? 2 * UsableCores() : 1, kParseAheadBytes) {}
 
   arrow::Result<std::optional<Parsed>> Next() {
     while (!all_cut_ && parsed_.has_room()) {
@@ -160,7 +159,7 @@ class TextScan final : public Scan {
  private:
   Piece Build(Parsed& parsed) {
     const int64_t rows = std::min(max_rows_, parsed.row_count);
-    ArrowBuilder builder(layout_, rows);
+    ArrowBuilder builder(layout_, rows, unread_.size() * rows / parsed.row_count);
     builder.Append(unread_);
     const arrow::ArrayDataVector columns = builder.Finish({})->column_data();
     for (int i = 0; const auto& column : columns) Retype(*column, schema_->field(i++)->type());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/read/gunzip.h"
 #include "sakia/error.h"
 
 namespace sakia {
@@ -10,11 +11,12 @@ namespace {
 constexpr int64_t kRangeBytes = 2 << 20;
 constexpr size_t kReadBytes = 128 << 10;
 
-/// By content, since names lie; no UTF-8 text starts with these bytes.
-arrow::Compression::type CompressionOf(std::string_view start) {
-  if (start.starts_with("\x1f\x8b")) return arrow::Compression::GZIP;
-  if (start.starts_with("\x28\xb5\x2f\xfd")) return arrow::Compression::ZSTD;
-  return arrow::Compression::UNCOMPRESSED;
+/// Null for plain text. By content, since names lie; no UTF-8 text starts with these bytes.
+arrow::Result<std::shared_ptr<arrow::util::Decompressor>> DecompressorFor(std::string_view start) {
+  if (start.starts_with("\x1f\x8b")) return MakeGunzip();
+  if (!start.starts_with("\x28\xb5\x2f\xfd")) return nullptr;
+  ARROW_ASSIGN_OR_RAISE(const auto zstd, arrow::util::Codec::Create(arrow::Compression::ZSTD));
+  return zstd->MakeDecompressor();
 }
 
 }  // namespace
@@ -57,10 +59,8 @@ arrow::Result<bool> TextStream::NextFile() {
   if (files_started_ == order_.size()) return false;
   bytes_to_come_ = inputs_.Size(order_[files_started_++]);
   ARROW_RETURN_NOT_OK(Refill());
-  ARROW_ASSIGN_OR_RAISE(codec_, arrow::util::Codec::Create(CompressionOf(unread_)));
+  ARROW_ASSIGN_OR_RAISE(decompressor_, DecompressorFor(unread_));
   at_file_start_ = true;
-  decompressor_ = nullptr;
-  if (codec_) ARROW_RETURN_NOT_OK(codec_->MakeDecompressor().Value(&decompressor_));
   return true;
 }
 
@@ -95,9 +95,8 @@ arrow::Result<std::string_view> TextStream::Decompress() {
     if (!step.ok()) return InContext(inputs_.Name(input()), step.status());
     TakeStored(step->bytes_read);
     if (step->bytes_written > 0) return std::string_view(out, step->bytes_written);
-    if (step->bytes_read == 0) {
-      return arrow::Status::Invalid(inputs_.Name(input()), ": the ", codec_->name(),
-                                    " data is cut short");
+    if (step->bytes_read == 0 && !decompressor_->IsFinished()) {
+      return arrow::Status::Invalid(inputs_.Name(input()), ": the compressed data is cut short");
     }
   }
 }

@@ -13,9 +13,9 @@
 #include <arrow/buffer.h>
 #include <arrow/util/compression.h>
 
+#include "base/ahead.h"
 #include "base/byte_buffer.h"
 #include "base/utf16.h"
-#include "format/read/ahead.h"
 #include "format/read/reader.h"
 
 namespace sakia {
@@ -51,7 +51,6 @@ class TextStream {
   int64_t stored_bytes_ = 0;
   std::shared_ptr<arrow::Buffer> range_;
   std::string_view unread_;
-  std::unique_ptr<arrow::util::Codec> codec_;
   std::shared_ptr<arrow::util::Decompressor> decompressor_;
   ByteBuffer plain_;
 

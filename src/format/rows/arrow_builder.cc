@@ -16,8 +16,8 @@
 namespace sakia {
 namespace {
 
-constexpr int64_t kSampleRows = 256;
-constexpr double kMaxGrowth = 64;
+/// One part in this many of the rows' bytes shows how much text each column will get.
+constexpr size_t kSampleParts = 32;
 
 /// How a column's values lie in memory.
 enum class Shape : uint8_t { kBit, kBytes4, kBytes8, kBytes16, kText, kStruct, kList };
@@ -100,9 +100,9 @@ class ArrowBuilder::ColumnData {
   }
 
   /// Makes room for `factor` times the text so far, which spares it most of its moves.
-  void ExpectMoreText(double factor) {
+  void ExpectText(double factor) {
     text_.Reserve(static_cast<size_t>(static_cast<double>(text_.size()) * factor));
-    for (ColumnData& child : children_) child.ExpectMoreText(factor);
+    for (ColumnData& child : children_) child.ExpectText(factor);
   }
 
   const char* ReadMembers(const char* in, size_t slot) {
@@ -191,24 +191,32 @@ class ArrowBuilder::ColumnData {
   friend class ArrowBuilder;
 };
 
-ArrowBuilder::ArrowBuilder(const Column& layout, int64_t max_rows)
-    : root_(std::make_unique<ColumnData>(layout)), max_rows_(max_rows) {
+ArrowBuilder::ArrowBuilder(const Column& layout, int64_t max_rows, size_t expected_bytes)
+    : root_(std::make_unique<ColumnData>(layout)),
+      max_rows_(max_rows),
+      expected_bytes_(expected_bytes) {
   root_->GrowTo(static_cast<size_t>(max_rows));
 }
 
 ArrowBuilder::~ArrowBuilder() = default;
 
 void ArrowBuilder::Append(std::string_view& rows) {
-  const char* in = rows.data();
-  const char* const end = in + rows.size();
-  for (; in != end && !full(); ++rows_) {
-    if (rows_ == kSampleRows) {
-      root_->ExpectMoreText(
-          std::min(1.1 * static_cast<double>(max_rows_) / kSampleRows, kMaxGrowth));
-    }
-    in = root_->ReadMembers(in, static_cast<size_t>(rows_));
+  if (!sampled_) {
+    const size_t sample_bytes = expected_bytes_ / kSampleParts + 1;
+    AppendRows(rows, sample_bytes - bytes_);
+    if (bytes_ < sample_bytes) return;
+    sampled_ = true;
+    root_->ExpectText(1.1 * static_cast<double>(expected_bytes_) / static_cast<double>(bytes_));
   }
-  rows = {in, end};
+  AppendRows(rows, SIZE_MAX);
+}
+
+void ArrowBuilder::AppendRows(std::string_view& rows, size_t enough_bytes) {
+  const char* in = rows.data();
+  const char* const end = in + std::min(rows.size(), enough_bytes);
+  for (; in < end && !full(); ++rows_) in = root_->ReadMembers(in, static_cast<size_t>(rows_));
+  bytes_ += in - rows.data();
+  rows = {in, rows.end()};
 }
 
 std::shared_ptr<arrow::RecordBatch> ArrowBuilder::Finish(const Stamps& stamps) {

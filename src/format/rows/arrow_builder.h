@@ -18,7 +18,8 @@ int64_t ArrowBytesPerEmptyRow(const Column& layout);
 class ArrowBuilder {
  public:
   /// Borrows `layout`. All of the memory for `max_rows` empty rows is taken at once.
-  ArrowBuilder(const Column& layout, int64_t max_rows);
+  /// `expected_bytes` is a guess at the size of all the rows.
+  ArrowBuilder(const Column& layout, int64_t max_rows, size_t expected_bytes);
   ~ArrowBuilder();
 
   bool full() const { return rows_ == max_rows_; }
@@ -31,9 +32,15 @@ class ArrowBuilder {
  private:
   class ColumnData;
 
+  /// Also stops once it has taken `enough_bytes`.
+  void AppendRows(std::string_view& rows, size_t enough_bytes);
+
   std::unique_ptr<ColumnData> root_;
   const int64_t max_rows_;
+  const size_t expected_bytes_;
   int64_t rows_ = 0;
+  size_t bytes_ = 0;
+  bool sampled_ = false;
 };
 
 }  // namespace sakia

@@ -38,7 +38,7 @@ arrow::Result<std::shared_ptr<arrow::RecordBatch>> Expand(const arrow::RecordBat
     return arrow::Status::Invalid("field '", JsonPath(object, *notes.fault.value), "' is ",
                                   Excerpt(*notes.fault.value), ": ", notes.fault.reason);
   }));
-  ArrowBuilder builder(layout, batch.num_rows());
+  ArrowBuilder builder(layout, batch.num_rows(), rows.size());
   std::string_view unread = rows.view();
   builder.Append(unread);
   const std::shared_ptr<arrow::RecordBatch> added = builder.Finish({});

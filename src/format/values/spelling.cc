@@ -8,6 +8,7 @@
 #include <format>
 
 #include "base/utf8.h"
+#include "format/digits.h"
 #include "format/json/spelling.h"
 
 namespace sakia::values {
@@ -17,19 +18,7 @@ __extension__ using UInt128 = unsigned __int128;
 
 /// More than any number or time needs.
 constexpr size_t kRoomBytes = 96;
-
-/// `lead`, and then `number` with zeros in front to make it `width` digits or more.
-void AppendPadded(std::string_view lead, uint64_t number, int width, ByteBuffer& out) {
-  std::array<char, 20> digits;
-  char* first = digits.end();
-  for (; number != 0 || width > 0; number /= 10, --width)
-    *--first = static_cast<char>('0' + number % 10);
-  char* const start = out.Reserve(kRoomBytes);
-  char* at = start;
-  for (const char letter : lead) *at++ = letter;
-  while (first != digits.end()) *at++ = *first++;
-  out.Advance(at - start);
-}
+constexpr int64_t kNanosPerSecond = 1'000'000'000;
 
 template <typename Number>
 void AppendNumber(Number number, ByteBuffer& out) {
@@ -107,20 +96,32 @@ void AppendUuid(std::string_view bytes, ByteBuffer& out) {
   AppendHex(bytes, out);
 }
 
-/// Of `ticks`, which is not negative, the part below a second.
-void AppendFraction(Ticks ticks, ByteBuffer& out) {
-  const int64_t nanos = static_cast<int64_t>(ticks.micros % kMicrosPerSecond) * 1000 + ticks.nanos;
-  if (nanos == 0) return;
-  AppendPadded(".", nanos, 9, out);
-  out.Truncate(out.view().find_last_not_of('0') + 1);
+void AppendTwoDigitsOrMore(int64_t number, ByteBuffer& out) {
+  if (number < 0 || number > 99) {
+    AppendNumber(number, out);
+    return;
+  }
+  PutTwoDigits(out.Reserve(2), number);
+  out.Advance(2);
 }
 
-void AppendClock(Ticks ticks, ByteBuffer& out) {
-  const auto seconds = static_cast<int64_t>(ticks.micros / kMicrosPerSecond);
-  AppendPadded("", seconds / 3600, 2, out);
-  AppendPadded(":", seconds / 60 % 60, 2, out);
-  AppendPadded(":", seconds % 60, 2, out);
-  AppendFraction(ticks, out);
+/// Nothing for zero.
+void AppendFraction(int64_t nanos, ByteBuffer& out) {
+  if (nanos == 0) return;
+  char* const start = out.Reserve(kRoomBytes);
+  // The point replaces a leading 1, which keeps the zeros after it.
+  const char* end = std::to_chars(start, start + kRoomBytes, kNanosPerSecond + nanos).ptr;
+  *start = '.';
+  while (end[-1] == '0') --end;
+  out.Advance(end - start);
+}
+
+void AppendClock(int64_t micros, int nanos, ByteBuffer& out) {
+  const int64_t seconds = micros / kMicrosPerSecond;
+  AppendTwoDigitsOrMore(seconds / 3600, out);
+  PutField(PutField(out.Reserve(6), ':', seconds / 60 % 60), ':', seconds % 60);
+  out.Advance(6);
+  AppendFraction(micros % kMicrosPerSecond * 1000 + nanos, out);
 }
 
 void AppendInstant(const Source& source, int64_t at, ByteBuffer& out) {
@@ -129,19 +130,21 @@ void AppendInstant(const Source& source, int64_t at, ByteBuffer& out) {
     return;
   }
   const Ticks ticks = source.TicksAt(at);
-  const Int128 into_day = (ticks.micros % kMicrosPerDay + kMicrosPerDay) % kMicrosPerDay;
-  const auto days = static_cast<int64_t>((ticks.micros - into_day) / kMicrosPerDay);
+  auto days = static_cast<int64_t>(ticks.micros / kMicrosPerDay);
+  if (Int128{days} * kMicrosPerDay > ticks.micros) --days;
   // std::chrono's years end at 32767, but the calendar repeats every 400.
   constexpr int64_t kDaysPerCycle = 146'097;
   const std::chrono::year_month_day date(
       std::chrono::sys_days{std::chrono::days(days % kDaysPerCycle)});
   const int64_t year = static_cast<int>(date.year()) + days / kDaysPerCycle * 400;
-  AppendPadded(year < 0 ? "-" : "", std::abs(year), 4, out);
-  AppendPadded("-", static_cast<unsigned>(date.month()), 2, out);
-  AppendPadded("-", static_cast<unsigned>(date.day()), 2, out);
+  if (year < 0) out.Append('-');
+  AppendTwoDigitsOrMore(std::abs(year) / 100, out);
+  char* const month = PutTwoDigits(out.Reserve(8), std::abs(year) % 100);
+  PutField(PutField(month, '-', unsigned{date.month()}), '-', unsigned{date.day()});
+  out.Advance(8);
   if (source.kind() == Kind::kDate) return;
   out.Append('T');
-  AppendClock({into_day, ticks.nanos}, out);
+  AppendClock(static_cast<int64_t>(ticks.micros - Int128{days} * kMicrosPerDay), ticks.nanos, out);
   if (source.has_zone()) out.Append("+00:00");
 }
 
@@ -149,9 +152,9 @@ void AppendInstant(const Source& source, int64_t at, ByteBuffer& out) {
 void AppendTimeWithZone(uint64_t packed, ByteBuffer& out) {
   constexpr int kMaxOffsetSeconds = 16 * 3600 - 1;
   const int offset = kMaxOffsetSeconds - static_cast<int>(packed & 0xFFFFFF);
-  AppendClock({packed >> 24}, out);
+  AppendClock(static_cast<int64_t>(packed >> 24), 0, out);
   out.Append(offset < 0 ? '-' : '+');
-  AppendClock({Int128{std::abs(offset)} * kMicrosPerSecond}, out);
+  AppendClock(std::abs(offset) * kMicrosPerSecond, 0, out);
 }
 
 void AppendInterval(const Interval& interval, ByteBuffer& out) {
@@ -159,20 +162,26 @@ void AppendInterval(const Interval& interval, ByteBuffer& out) {
   const Int128 length = nanos < 0 ? -nanos : nanos;
   out.Append(std::format("P{}M{}DT{}{}", interval.months, interval.days, nanos < 0 ? "-" : "",
                          static_cast<uint64_t>(length / 1000 / kMicrosPerSecond)));
-  AppendFraction({length / 1000, static_cast<int>(length % 1000)}, out);
+  AppendFraction(static_cast<int64_t>(length % kNanosPerSecond), out);
   out.Append('S');
 }
 
+/// Most kinds have no letter that JSON escapes.
 void AppendQuotedText(const Source& source, int64_t at, ByteBuffer& out) {
-  if (at != Source::kNull && source.kind() == Kind::kString) {
+  const Kind kind = at == Source::kNull ? Kind::kNull : source.kind();
+  if (kind == Kind::kString || kind == Kind::kJson) {
     out.Append(QuotedForNow(source.BytesAt(at)));
-    return;
+  } else if (kind == Kind::kBinary || (kind != Kind::kNull && !source.children().empty())) {
+    const size_t start = out.size();
+    AppendText(source, at, out);
+    const std::string_view quoted = QuotedForNow(out.view().substr(start));
+    out.Truncate(start);
+    out.Append(quoted);
+  } else {
+    out.Append('"');
+    if (kind != Kind::kNull) AppendText(source, at, out);
+    out.Append('"');
   }
-  const size_t start = out.size();
-  if (at != Source::kNull) AppendText(source, at, out);
-  const std::string_view quoted = QuotedForNow(out.view().substr(start));
-  out.Truncate(start);
-  out.Append(quoted);
 }
 
 void AppendStruct(const Source& source, int64_t at, ByteBuffer& out) {
@@ -261,9 +270,11 @@ void AppendText(const Source& source, int64_t at, ByteBuffer& out) {
     case Kind::kTimestamp:
       AppendInstant(source, at, out);
       return;
-    case Kind::kTime:
-      AppendClock(source.TicksAt(at), out);
+    case Kind::kTime: {
+      const Ticks ticks = source.TicksAt(at);
+      AppendClock(static_cast<int64_t>(ticks.micros), ticks.nanos, out);
       return;
+    }
     case Kind::kTimeWithZone:
       AppendTimeWithZone(source.Load<uint64_t>(at), out);
       return;

@@ -8,9 +8,9 @@
 #include <arrow/buffer.h>
 #include <arrow/util/utf8.h>
 
+#include "base/ahead.h"
 #include "format/json/parser.h"
 #include "format/json/spelling.h"
-#include "format/read/ahead.h"
 #include "sakia/error.h"
 
 namespace sakia::pipeline {

@@ -9,8 +9,8 @@
 
 #include <arrow/record_batch.h>
 
+#include "base/ahead.h"
 #include "format/files/batch_rows.h"
-#include "format/read/ahead.h"
 #include "pipeline/sink/batches.h"
 #include "pipeline/sink/destinations.h"
 #include "pipeline/sink/object_log.h"

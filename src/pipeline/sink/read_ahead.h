@@ -4,8 +4,8 @@
 #include <deque>
 #include <memory>
 
+#include "base/ahead.h"
 #include "base/worker_pool.h"
-#include "format/read/ahead.h"
 #include "pipeline/sink/batches.h"
 
 namespace sakia::pipeline {

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/utf8.h"
 #include "format/json/spelling.h"
 #include "format/rows/inference.h"
 #include "sakia/error.h"
@@ -12,8 +13,7 @@ namespace sakia {
 namespace {
 
 bool IsBlank(std::string_view line) {
-  if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-  return line.find_first_not_of(" \t\r") == std::string_view::npos;
+  return WithoutByteOrderMark(line).find_first_not_of(" \t\r") == std::string_view::npos;
 }
 
 Column ColumnForFirstValue(const JsonValue& member) {

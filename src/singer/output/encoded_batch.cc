@@ -90,7 +90,9 @@ class EncodedBatch final : public Batch {
   std::shared_ptr<arrow::RecordBatch> Build(const Column& layout) {
     if (unread_rows_ == 0) return nullptr;
     const int64_t max_rows = 1 + kRecordBatchBytes / std::max<int64_t>(empty_row_bytes_, 1);
-    ArrowBuilder builder(layout, std::min(unread_rows_, max_rows));
+    const int64_t rows = std::min(unread_rows_, max_rows);
+    const size_t row_bytes = (unread_.size() + content_.rows.bytes()) / unread_rows_ + 1;
+    ArrowBuilder builder(layout, rows, std::min<size_t>(rows * row_bytes, kRecordBatchBytes));
     for (int64_t bytes = 0; !builder.full() && bytes < kRecordBatchBytes;) {
       if (unread_.empty()) {
         block_ = content_.rows.Take();

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 from decimal import Decimal
 
 import pyarrow as pa
@@ -85,6 +86,18 @@ def test_a_sparse_or_single_header_is_no_title(loader, text, rows):
     assert loader.rows() == rows
 
 
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_json_list_is_cut_between_its_records_whatever_their_text(loader, indent):
+    draw = random.Random(1)
+    pieces = [*'"\\{}[]|,\n', "plain", "a longer run of plain letters"]
+    texts = ["".join(draw.choices(pieces, k=draw.randrange(12))) for _ in range(5000)]
+    records = [{"id": n, "text": text, "more": [{"text": text}]} for n, text in enumerate(texts)]
+    loader.put("a.json", json.dumps(records, indent=indent).encode())
+    loader.document("SELECT id, text, more[1].text AS again FROM input", format="json")
+    loader.load()
+    assert loader.rows() == [(n, text, text) for n, text in enumerate(texts)]
+
+
 def test_utf16_is_read_across_pieces_that_split_its_pairs(loader):
     text = "a" + "🦆" * 100_000
     loader.put("a.csv", f"\ufeffv\n{text}\n{text}\n".encode("utf-16-be"))
@@ -103,7 +116,10 @@ def test_utf16_is_read_across_pieces_that_split_its_pairs(loader):
         ("z.ndjson", b'{\r\n "id":1\r\n}', "format.type json", 1),
         ("z.ndjson", '{"id":1}'.encode("utf-16")[:-1], "broken UTF-16", None),
         ("z.ndjson.gz", gzip.compress(ndjson(numbered(0, 999)))[:-20], "cut short", None),
+        ("z.ndjson.gz", gzip.compress(b"{}")[:-8] + bytes(8), "checksum differs", None),
+        ("z.ndjson.gz", gzip.compress(b"{}") + b"more than a header", "damaged", None),
         ("z.json", b'[{"id":1},\n{"id":2}', "cut short", 2),
+        ("z.json", b'[{"id":1},\n5]', "alone or in a list", 2),
         ("z.csv", b'id,a\n1,"x\ny"\n2,x,3\n', "3 fields", 4),
         ("z.csv", b"id,a\n1,x\n2,\xe9\n", "UTF-8", 3),
         ("z.parquet", parquet(numbered(0, 9))[:-9], "", None),
