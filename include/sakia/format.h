@@ -45,8 +45,8 @@ struct FormatOptions {
   Format format = Format::kJsonLines;
   /// Wraps a text file, as one gzip member or zstd frame; compresses Parquet's pages.
   Codec codec = Codec::kNone;
-  /// 1 to 9 for gzip and 1 to 19 for zstd; the default is 1 or a little quicker. Other codecs
-  /// ignore it.
+  /// 1 to 9 for gzip and 1 to 19 for zstd; other codecs ignore it. The default is 1, except for
+  /// zstd in Parquet, where it is quicker than 1 and up to an eighth larger.
   std::optional<int> level{};
 
   /// Refuses a codec that the format cannot take, or a level that the codec lacks.

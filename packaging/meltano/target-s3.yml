@@ -50,7 +50,8 @@ settings:
     "gzip".'
 - name: compression_level
   kind: integer
-  description: 1 to 9 for gzip, 1 to 19 for zstd. The default is 1.
+  description: 1 to 9 for gzip, 1 to 19 for zstd. The default is 1, except for zstd in Parquet, where
+    it is quicker than 1 and up to an eighth larger.
 - name: datetime_error_treatment
   kind: options
   options:

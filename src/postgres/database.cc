@@ -2,9 +2,10 @@
 
 #include <chrono>
 #include <format>
-#include <thread>
 #include <utility>
 
+#include "base/backoff.h"
+#include "base/sleep.h"
 #include "postgres/client/connection.h"
 #include "postgres/table/catalog.h"
 #include "sakia/error.h"
@@ -37,8 +38,9 @@ arrow::Result<std::string> AskOutcome(Connection& connection, const Parameters& 
 /// Replaces `connection` with one that works, if it can.
 arrow::Status SettleLostCommit(const ConnectOptions& options, const Parameters& id_and_life,
                                std::unique_ptr<Connection>& connection) {
-  constexpr std::chrono::milliseconds kLongestPause{6400};
-  for (std::chrono::milliseconds pause{25}; pause <= kLongestPause; pause *= 2) {
+  constexpr int kAttempts = 9;
+  Backoff backoff(std::chrono::milliseconds(50), std::chrono::seconds(10));
+  for (int attempt = 1;; ++attempt) {
     if (auto fresh = Connection::Open(options); fresh.ok()) {
       connection = *std::move(fresh);
       const auto outcome = AskOutcome(*connection, id_and_life);
@@ -49,8 +51,7 @@ arrow::Status SettleLostCommit(const ConnectOptions& options, const Parameters& 
       }
       if (outcome.ok() && outcome->empty()) break;
     }
-    if (options.stop.stop_requested()) break;
-    std::this_thread::sleep_for(pause);
+    if (attempt == kAttempts || !Sleep(backoff.Next(), options.stop)) break;
   }
   return Error(
       ErrorKind::kTemporary,

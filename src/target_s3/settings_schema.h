@@ -25,7 +25,8 @@ inline constexpr std::string_view kObjectSettingsProperties = R"(
     "description": "Wraps a text object; compresses Parquet's pages. Snappy is for Parquet only."},
   "compression_level": {
     "type": ["integer", "null"], "minimum": 1, "maximum": 19,
-    "description": "1 to 9 for gzip, 1 to 19 for zstd. The default is 1 or a little quicker."},
+    "description":
+      "1 to 9 for gzip, 1 to 19 for zstd. The default is 1, except for zstd in Parquet, where it is quicker than 1 and up to an eighth larger."},
   "datetime_error_treatment": {
     "type": ["string", "null"], "default": "null", "enum": ["null", "max", "error"],
     "description": "What becomes of a date that cannot be read."},

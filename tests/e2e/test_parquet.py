@@ -206,6 +206,26 @@ def test_file_has_one_row_group_with_statistics_dictionaries_and_the_arrow_schem
     assert "RLE_DICTIONARY" in statuses.encodings
 
 
+def test_few_long_values_that_repeat_are_stored_once(target, folder):
+    target.load(column(STRING, *["long " * 8000] * 100), "parquet", compression="none")
+    assert len(folder.only_object()) < 50_000
+    assert folder.items() == ["long " * 8000] * 100
+
+
+def test_each_row_group_chooses_its_own_encodings(target, folder):
+    values = ["open"] * 3000 + [f"{n} {'long ' * 30}" for n in range(3000)] + ["paid"] * 3000
+    target.load(column(STRING, *values), "parquet", max_batch_size=3000, use_raw_stream_name=True)
+    file = parquet_file(folder.read(*folder.list()))
+    chunks = [file.metadata.row_group(n).column(1) for n in range(3)]
+    assert [chunk.has_dictionary_page for chunk in chunks] == [True, False, True]
+    assert [chunk.is_stats_set and chunk.statistics.max for chunk in chunks] == [
+        "open",
+        False,
+        "paid",
+    ]
+    assert file.read()["item"].to_pylist() == values
+
+
 def test_statistics_of_text_are_the_bounds_of_its_bytes(target, folder):
     rng = random.Random(1)
 
@@ -223,6 +243,13 @@ def test_statistics_of_text_are_the_bounds_of_its_bytes(target, folder):
         found = file.metadata.row_group(0).column(1).statistics
         assert (found.null_count, found.has_min_max) == (stored.count(None), bool(present))
         assert not present or (found.min_raw, found.max_raw) == (present[0], present[-1])
+
+
+def test_statistics_of_text_in_a_struct_count_its_nulls(target, folder):
+    values = [{"city": "Lyon"}, None, {"city": None}, {"city": "Bonn"}]
+    target.load(column(object_of(city=STRING), *values), "parquet")
+    found = parquet_file(folder.only_object()).metadata.row_group(0).column(1).statistics
+    assert (found.null_count, found.min, found.max) == (2, "Bonn", "Lyon")
 
 
 def test_physical_types_suit_readers_other_than_arrow(target, folder):

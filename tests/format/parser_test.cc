@@ -71,6 +71,51 @@ TEST(JsonParser, NamesTheByteWhereTheTextGoesWrong) {
   }
 }
 
+TEST(JsonParser, ALineAmongOthersIsReadAsIfAlone) {
+  const std::vector<std::string> usual = {R"({"a":"x\ny","b":[1,{"a":null}]})", " [2] \r",
+                                          R"({"\u00e9":1.5})"};
+  const std::vector<std::string> odd = {"",
+                                        " ",
+                                        "{",
+                                        "}",
+                                        "[1,",
+                                        "2]",
+                                        "5",
+                                        "[1] [2]",
+                                        R"({"a":"x)",
+                                        R"(y"})",
+                                        R"(["\)",
+                                        "\\",
+                                        R"({"a":1,"a":2})",
+                                        "\xEF\xBB\xBF{}",
+                                        "[\"\xFF\"]",
+                                        "[\"" + std::string(20'000, 'x') + "\"]"};
+  const auto outcome = [](const arrow::Result<const JsonValue*>& parsed) {
+    if (!parsed.ok()) return parsed.status().message();
+    const JsonValue& first = (*parsed)[(*parsed)->span > 1 ? 1 : 0];
+    return CompactJson(**parsed).append(first.is(JsonKind::kString) ? first.text() : "");
+  };
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): the same cases every time
+  JsonParser together;
+  JsonParser alone;
+  for (int i = 0; i < 2000; ++i) {
+    std::string text;
+    for (int count = i % 100 == 0 ? 2000 : 6; count > 0; --count) {
+      const auto& kind = random() % (count > 6 ? 1000 : 2) == 0 ? odd : usual;
+      text += kind[random() % kind.size()] + "\n";
+    }
+    text.append(JsonParser::kPaddingBytes, ' ');
+    std::string_view lines(text.data(), text.size() - JsonParser::kPaddingBytes);
+    together.StartLines(lines);
+    while (!lines.empty()) {
+      const std::string_view line = lines.substr(0, lines.find('\n'));
+      lines.remove_prefix(line.size() + 1);
+      if (lines.size() < 100 && random() % 10 == 0) continue;
+      ASSERT_EQ(outcome(together.ParseLine(line)), outcome(alone.Parse(line))) << line;
+    }
+  }
+}
+
 TEST(JsonParser, LimitsNesting) {
   const auto nested = [](size_t depth) {
     return std::string(depth, '[') + std::string(depth, ']');

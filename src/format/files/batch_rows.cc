@@ -1,5 +1,6 @@
 #include "format/files/batch_rows.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -17,6 +18,7 @@ namespace {
 constexpr int64_t kRowGroupBytes = 24 << 20;
 /// How much of a batch one task turns into text.
 constexpr int64_t kSpelledBytes = 256 << 10;
+constexpr int64_t kSpellAheadBytes = 16 << 20;
 
 void AppendCsv(const values::Source& source, int64_t row, ByteBuffer& cell, ByteBuffer& out) {
   for (const values::Source& column : source.children()) {
@@ -87,7 +89,8 @@ class BatchRows final : public Rows {
     const int64_t bytes = arrow::util::TotalBufferSize(batch) + 1;
     const int64_t step = kSpelledBytes * batch.num_rows() / bytes + 1;
     for (int64_t first = 0; first < batch.num_rows(); first += step) {
-      spelled_.Push([this, rows = batch.Slice(first, step)] { return Spell(*rows, row_, form_); });
+      spelled_.Push([this, rows = batch.Slice(first, step)] { return Spell(*rows, row_, form_); },
+                    bytes * std::min(step, batch.num_rows() - first) / batch.num_rows());
     }
   }
 
@@ -97,8 +100,8 @@ class BatchRows final : public Rows {
   std::string header_;
   bool started_ = false;
   bool all_taken_ = false;
-  Ahead<std::shared_ptr<arrow::Buffer>> spelled_{ComputePool(),
-                                                 2 * static_cast<size_t>(UsableCores())};
+  Ahead<std::shared_ptr<arrow::Buffer>> spelled_{
+      ComputePool(), 2 * static_cast<size_t>(UsableCores()), kSpellAheadBytes};
 };
 
 }  // namespace

@@ -28,20 +28,22 @@ parquet::Compression::type ParquetCodec(Codec codec) {
   }
 }
 
-/// In the order of Parquet's columns.
-void CollectLeaves(const std::shared_ptr<arrow::ArrayData>& data, arrow::ArrayDataVector& leaves) {
-  if (data->child_data.empty()) leaves.push_back(data);
-  for (const auto& child : data->child_data) CollectLeaves(child, leaves);
+/// As Parquet stores it, with a length before each value.
+int64_t TextBytes(const arrow::ArrayData& text) {
+  if (text.length == 0) return 0;
+  const auto* offsets = text.GetValues<int32_t>(1);
+  return offsets[text.length] - offsets[0] + (text.length - text.GetNullCount()) * 4;
 }
 
 /// Whether a sample of the values repeats enough for a dictionary to repay its hashing, and
 /// its page.
 bool RepeatsOften(const arrow::ArrayData& leaf) {
-  constexpr int64_t kMinValues = 1024;
+  constexpr int64_t kMinBytes = 8 << 10;
   constexpr int64_t kSampleSize = 256;
   const int width = leaf.type->byte_width();
   const bool is_text = arrow::is_binary_like(leaf.type->id());
-  if ((!is_text && width <= 0) || leaf.length - leaf.GetNullCount() < kMinValues) return false;
+  const int64_t bytes = is_text ? TextBytes(leaf) : (leaf.length - leaf.GetNullCount()) * width;
+  if (bytes < kMinBytes) return false;
 
   std::bitset<kSampleSize * 64> seen;
   size_t sampled = 0;
@@ -57,19 +59,9 @@ bool RepeatsOften(const arrow::ArrayData& leaf) {
   return (sampled - seen.count()) * 8 > sampled;
 }
 
-/// Whether a reader could skip rows by the column's least and greatest value. None does so for the
-/// items of lists, or for long text.
-bool CanPrune(const parquet::ColumnDescriptor& column, const arrow::ArrayData& leaf) {
+bool IsLongText(const arrow::ArrayData& leaf) {
   constexpr int64_t kLongTextBytes = 100;
-  if (column.max_repetition_level() > 0) return false;
-  if (!arrow::is_binary_like(leaf.type->id()) || leaf.length == 0) return true;
-  const auto* offsets = leaf.GetValues<int32_t>(1);
-  return offsets[leaf.length] - offsets[0] < leaf.length * kLongTextBytes;
-}
-
-bool IsTopLevelText(const parquet::ColumnDescriptor& column, const arrow::ArrayData& leaf) {
-  return column.schema_node()->parent()->parent() == nullptr &&
-         arrow::is_binary_like(leaf.type->id());
+  return arrow::is_binary_like(leaf.type->id()) && TextBytes(leaf) > leaf.length * kLongTextBytes;
 }
 
 parquet::EncodedStatistics StatisticsOf(const arrow::BinaryArray& text) {
@@ -104,8 +96,12 @@ parquet::WriterProperties::Builder FileProperties(Codec codec) {
   return properties;
 }
 
-ChunkEncodings::ChunkEncodings(const arrow::RecordBatch& rows, Codec codec) {
-  for (const auto& column : rows.column_data()) CollectLeaves(column, leaves_);
+arrow::Status ChunkEncodings::StartRowGroup(const arrow::RecordBatch& rows, Codec codec) {
+  leaves_.clear();
+  next_leaf_ = 0;
+  for (const auto& column : rows.columns()) {
+    ARROW_RETURN_NOT_OK(AddLeaves(column, /*has_each_row=*/true));
+  }
   parquet::WriterProperties::Builder properties = FileProperties(codec);
   properties.write_batch_size(ValuesAtOnce(rows));
   const auto without_and_with_statistics = [&] {
@@ -116,18 +112,35 @@ ChunkEncodings::ChunkEncodings(const arrow::RecordBatch& rows, Codec codec) {
   choices_[0] = without_and_with_statistics();
   properties.enable_dictionary();
   choices_[1] = without_and_with_statistics();
+  return arrow::Status::OK();
+}
+
+arrow::Status ChunkEncodings::AddLeaves(const std::shared_ptr<arrow::Array>& column,
+                                        bool has_each_row) {
+  arrow::ArrayVector children;
+  if (column->type_id() == arrow::Type::STRUCT) {
+    // Flattened, a member is null wherever its struct is.
+    ARROW_ASSIGN_OR_RAISE(children, static_cast<const arrow::StructArray&>(*column).Flatten());
+  } else if (column->data()->child_data.empty()) {
+    leaves_.push_back({column, has_each_row});
+  } else {
+    for (const auto& child : column->data()->child_data)
+      children.push_back(arrow::MakeArray(child));
+    has_each_row = false;
+  }
+  for (const auto& child : children) ARROW_RETURN_NOT_OK(AddLeaves(child, has_each_row));
+  return arrow::Status::OK();
 }
 
 std::shared_ptr<parquet::WriterProperties> ChunkEncodings::ChooseNext(
     parquet::ColumnChunkMetaDataBuilder& chunk) {
   // Let go of each, so that no rows are held while the next ones are built.
-  const std::shared_ptr<arrow::ArrayData> leaf = std::move(leaves_.at(next_leaf_++));
-  const bool can_prune = CanPrune(*chunk.descr(), *leaf);
-  const bool bounds_text = can_prune && IsTopLevelText(*chunk.descr(), *leaf);
-  if (bounds_text)
-    chunk.SetStatistics(
-        StatisticsOf(static_cast<const arrow::BinaryArray&>(*arrow::MakeArray(leaf))));
-  return choices_[RepeatsOften(*leaf) ? 1 : 0][can_prune && !bounds_text ? 1 : 0];
+  const auto [leaf, has_each_row] = std::move(leaves_.at(next_leaf_++));
+  // No reader skips rows by the least and greatest item of lists, or of long text.
+  const bool can_prune = has_each_row && !IsLongText(*leaf->data());
+  const bool bounds_text = can_prune && arrow::is_binary_like(leaf->type_id());
+  if (bounds_text) chunk.SetStatistics(StatisticsOf(static_cast<const arrow::BinaryArray&>(*leaf)));
+  return choices_[RepeatsOften(*leaf->data()) ? 1 : 0][can_prune && !bounds_text ? 1 : 0];
 }
 
 }  // namespace sakia

@@ -1,6 +1,7 @@
 #include "format/files/parquet_pages.h"
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -22,6 +23,32 @@ constexpr int kSmallPageBytes = 32 << 10;
 /// One thread encodes pages about as fast as this many compress them.
 constexpr int kMaxPagesAtOnce = 8;
 
+/// `page` with `bytes` compressed as its content, which lies in `out`.
+arrow::Result<parquet::DataPageV1> Compressed(const parquet::DataPageV1& page,
+                                              std::string_view bytes, Compressor& compressor,
+                                              ByteBuffer& out) {
+  out.Truncate(0);
+  ARROW_RETURN_NOT_OK(compressor.Compress(bytes, /*last=*/true, out));
+  return parquet::DataPageV1(std::make_shared<arrow::Buffer>(out.view()), page.num_values(),
+                             page.encoding(), page.definition_level_encoding(),
+                             page.repetition_level_encoding(), page.uncompressed_size(),
+                             page.statistics(), page.first_row_index());
+}
+
+/// A compressor can take tens of megabytes, so each thread keeps one for all files.
+arrow::Result<parquet::DataPageV1> CompressedOnPool(const parquet::DataPageV1& page,
+                                                    std::string_view bytes,
+                                                    const FormatOptions& options, ByteBuffer& out) {
+  thread_local std::unique_ptr<Compressor> kept;
+  thread_local std::pair<Codec, std::optional<int>> kept_for;
+  const std::pair wanted(options.codec, options.level);
+  auto compressor = kept && kept_for == wanted ? std::move(kept) : Compressor::Make(options);
+  ARROW_ASSIGN_OR_RAISE(auto compressed, Compressed(page, bytes, *compressor, out));
+  kept = std::move(compressor);
+  kept_for = wanted;
+  return compressed;
+}
+
 }  // namespace
 
 class ParquetPages::Chunk final : public parquet::PageWriter {
@@ -40,12 +67,13 @@ class ParquetPages::Chunk final : public parquet::PageWriter {
     const auto& plain = static_cast<const parquet::DataPageV1&>(page);
     if (!compresses()) {
       Write(plain);
-    } else if (compressing_.empty() &&
-               (file_.plain_bytes_ < kLargeFileBytes || page.size() < kSmallPageBytes)) {
-      Write(Compressed(plain, std::string_view(*page.buffer()), workspaces().front()));
-    } else {
+    } else if (!compressing_.empty() || IsWorthAnotherThread(page)) {
       StartCompressing(plain);
+    } else {
+      Write(Compressed(plain, std::string_view(*page.buffer()), *file_.compressor_,
+                       workspaces().front().compressed));
     }
+    has_page_ = true;
     return 0;
   }
   int64_t WriteDictionaryPage(const parquet::DictionaryPage& page) override {
@@ -64,29 +92,22 @@ class ParquetPages::Chunk final : public parquet::PageWriter {
 
  private:
   std::vector<Workspace>& workspaces() const { return file_.workspaces_; }
-  bool compresses() const { return workspaces().front().compressor != nullptr; }
+  bool compresses() const { return file_.compressor_ != nullptr; }
 
-  /// The result borrows from `workspace`.
-  static arrow::Result<parquet::DataPageV1> Compressed(const parquet::DataPageV1& page,
-                                                       std::string_view bytes,
-                                                       Workspace& workspace) {
-    workspace.compressed.Truncate(0);
-    ARROW_RETURN_NOT_OK(workspace.compressor->Compress(bytes, /*last=*/true, workspace.compressed));
-    return parquet::DataPageV1(std::make_shared<arrow::Buffer>(workspace.compressed.view()),
-                               page.num_values(), page.encoding(), page.definition_level_encoding(),
-                               page.repetition_level_encoding(), page.uncompressed_size(),
-                               page.statistics(), page.first_row_index());
+  /// A chunk's first page may be its only one, which would be waited for at once.
+  bool IsWorthAnotherThread(const parquet::DataPage& page) const {
+    return has_page_ && file_.plain_bytes_ >= kLargeFileBytes && page.size() >= kSmallPageBytes;
   }
 
   void StartCompressing(const parquet::DataPageV1& page) {
     if (!compressing_.has_room()) Write(compressing_.Pop());
     Workspace& workspace = workspaces()[pages_started_++ % workspaces().size()];
-    if (!workspace.compressor) workspace.compressor = Compressor::Make(file_.options_);
     // The column writer puts its next page in the same memory.
     workspace.plain.Truncate(0);
     workspace.plain.Append(std::string_view(*page.buffer()));
-    compressing_.Push(
-        [page, &workspace] { return Compressed(page, workspace.plain.view(), workspace); });
+    compressing_.Push([page, &workspace, options = file_.options_] {
+      return CompressedOnPool(page, workspace.plain.view(), options, workspace.compressed);
+    });
   }
 
   void Write(const arrow::Result<parquet::DataPageV1>& page) {
@@ -98,15 +119,15 @@ class ParquetPages::Chunk final : public parquet::PageWriter {
   const std::unique_ptr<parquet::PageWriter> pages_;
   Ahead<parquet::DataPageV1> compressing_;
   size_t pages_started_ = 0;
+  bool has_page_ = false;
 };
 
 ParquetPages::ParquetPages(const FormatOptions& options,
                            std::shared_ptr<arrow::io::OutputStream> output)
     : options_(options),
       output_(std::move(output)),
-      workspaces_(std::min(2 * UsableCores(), kMaxPagesAtOnce)) {
-  workspaces_.front().compressor = Compressor::Make(options);
-}
+      compressor_(Compressor::Make(options)),
+      workspaces_(std::min(2 * UsableCores(), kMaxPagesAtOnce)) {}
 
 std::unique_ptr<parquet::PageWriter> ParquetPages::OpenChunk(
     parquet::ColumnChunkMetaDataBuilder* chunk, const parquet::WriterProperties& properties) {
@@ -114,7 +135,7 @@ std::unique_ptr<parquet::PageWriter> ParquetPages::OpenChunk(
   const parquet::ColumnProperties& column = properties.default_column_properties();
   auto codec = column.compression();
   parquet::CodecOptions codec_options;
-  if (workspaces_.front().compressor) {
+  if (compressor_) {
     if (column.dictionary_enabled()) {
       codec_options.compression_level = options_.level.value_or(1);
     } else {

@@ -32,13 +32,13 @@ class ParquetPages {
 
   /// What a page uses from the start of its compression until it is written.
   struct Workspace {
-    std::unique_ptr<Compressor> compressor;
     ByteBuffer plain;
     ByteBuffer compressed;
   };
 
   const FormatOptions options_;
   const std::shared_ptr<arrow::io::OutputStream> output_;
+  std::unique_ptr<Compressor> compressor_;  ///< Null leaves the codec to Arrow.
   std::vector<Workspace> workspaces_;
   int64_t plain_bytes_ = 0;
 };

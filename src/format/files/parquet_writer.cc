@@ -31,7 +31,7 @@ class ParquetWriter final : public FormatWriter {
         return arrow::Status::Invalid("the columns changed, and one Parquet file has one schema");
       }
       ARROW_RETURN_NOT_OK(file_->NewRowGroup());
-      encodings_ = ChunkEncodings(*batch, options_.codec);
+      ARROW_RETURN_NOT_OK(encodings_.StartRowGroup(*batch, options_.codec));
       for (const auto& column : batch->columns()) {
         ARROW_RETURN_NOT_OK(file_->WriteColumnChunk(*column));
       }

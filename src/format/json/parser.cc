@@ -96,9 +96,23 @@ class JsonParser::Impl {
     return Parse(Own(std::move(copy)));
   }
 
+  void StartLines(std::string_view lines) { unindexed_ = lines; }
+
+  // Finding the tokens of many short lines at once is quicker. A line that is unusual in
+  // any way is parsed again alone, as are the rest of its block.
+  arrow::Result<const JsonValue*> ParseLine(std::string_view line) {
+    if (line.begin() >= unindexed_.begin()) {
+      const std::string_view rest(line.begin(), unindexed_.end());
+      const size_t size =
+          rest.find('\n', std::min(std::max(kBlockBytes, line.size()), rest.size() - 1));
+      unindexed_ = rest.substr(size + 1);
+      Index(rest.substr(0, size));
+    }
+    return ReadFromBlock(line) ? root() : Parse(line);
+  }
+
   arrow::Result<const JsonValue*> Parse(std::string_view text) {
-    text_ = WithoutByteOrderMark(text);
-    if (!ReadDocument()) [[unlikely]] {
+    if (!Index(WithoutByteOrderMark(text)) || !ReadAll()) [[unlikely]] {
       if (Utf16Decoder::ForStart(text)) {
         return arrow::Status::Invalid("the text is UTF-16, not UTF-8");
       }
@@ -127,6 +141,7 @@ class JsonParser::Impl {
 
  private:
   static constexpr size_t kFirstCapacity = 1024;
+  static constexpr size_t kBlockBytes = 8 << 10;
   static constexpr int kStampShifts = 48;
 
   /// The next token, by its offset in the text, and the place of the next value. Two words, so that
@@ -147,16 +162,43 @@ class JsonParser::Impl {
     return owned_text_.view().substr(0, size);
   }
 
-  bool ReadDocument() {
+  /// Finds the tokens of `text`, and makes room for all that they can become.
+  bool Index(std::string_view text) {
+    text_ = text;
+    unread_ = {};
     if (!FindTokens()) return false;
     const std::span tokens(indexer_->structural_indexes.get(), indexer_->n_structural_indexes);
-    if (text_[tokens[0]] != '{' && text_[tokens[0]] != '[') return Fail("it is not an object");
     const size_t max_values = MaxValuesOf(tokens);
     if (max_values > kMaxValues) return Fail(std::format("it has over {} values", kMaxValues));
     values_.Reserve(max_values * sizeof(JsonValue));
     decoded_.Truncate(0);
     decoded_.Reserve(text_.size() + kPaddingBytes);
     FindBackslashFrom(text_.begin());
+    unread_ = tokens;
+    return true;
+  }
+
+  bool ReadAll() {
+    const bool is_read = ReadDocument();
+    const std::span rest = std::exchange(unread_, {});
+    return is_read &&
+           (rest.empty() ||
+            FailAt(rest.data(),
+                   text_[rest[0] - 1] == '\r' ? kLoneCr : "text follows the end of the value"));
+  }
+
+  /// Whether the next document of the block is sound, and is all of `line`.
+  bool ReadFromBlock(std::string_view line) {
+    const auto place = [this](std::ptrdiff_t token) {
+      return text_.begin() + unread_.data()[token];
+    };
+    return !unread_.empty() && place(0) >= line.begin() && ReadDocument() && !repeated_key_ &&
+           place(-1) < line.end() && place(0) >= line.end();
+  }
+
+  /// Takes one object or list from the front of `unread_`.
+  bool ReadDocument() {
+    if (text_[unread_[0]] != '{' && text_[unread_[0]] != '[') return Fail("it is not an object");
     repeated_key_ = false;
     // The next record probably has the same keys, so other bits of their hashes get a try.
     if (std::exchange(stamps_clashed_, false)) stamp_shift_ = (stamp_shift_ + 1) % kStampShifts;
@@ -165,11 +207,9 @@ class JsonParser::Impl {
       key_stamps_ = {};
     }
 
-    const Cursor end = ReadValue(text_.begin(), {tokens.data(), root()}, 1);
-    return end &&
-           (end.token == std::to_address(tokens.end()) ||
-            FailAt(end.token,
-                   text_[*end.token - 1] == '\r' ? kLoneCr : "text follows the end of the value"));
+    const Cursor end = ReadValue(text_.begin(), {unread_.data(), root()}, 1);
+    if (end) unread_ = {end.token, std::to_address(unread_.end())};
+    return static_cast<bool>(end);
   }
 
   bool FindTokens() {
@@ -362,7 +402,9 @@ class JsonParser::Impl {
   }
 
   std::unique_ptr<simdjson::internal::dom_parser_implementation> indexer_;
+  std::string_view unindexed_;
   std::string_view text_;
+  std::span<const uint32_t> unread_;  ///< Tokens of `text_`.
   ByteBuffer values_;
   ByteBuffer decoded_;
   ByteBuffer owned_text_;
@@ -385,8 +427,10 @@ arrow::Result<const JsonValue*> JsonParser::Parse(std::string_view text) {
   return impl_->ParseCopy(text);
 }
 
-arrow::Result<const JsonValue*> JsonParser::ParseInPlace(std::string_view line) {
-  return impl_->Parse(line);
+void JsonParser::StartLines(std::string_view lines) { impl_->StartLines(lines); }
+
+arrow::Result<const JsonValue*> JsonParser::ParseLine(std::string_view line) {
+  return impl_->ParseLine(line);
 }
 
 std::shared_ptr<const JsonValue> JsonParser::TakeResult() { return impl_->TakeResult(); }

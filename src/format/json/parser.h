@@ -31,8 +31,10 @@ class JsonParser {
   /// Parses a copy of `text`, and so owns all that the result borrows.
   arrow::Result<const JsonValue*> Parse(std::string_view text);
 
-  /// Borrows `line`, which a line feed and then `kPaddingBytes` readable bytes must follow.
-  arrow::Result<const JsonValue*> ParseInPlace(std::string_view line);
+  /// Borrows `lines`. Each ends in a line feed, and `kPaddingBytes` readable bytes follow the last.
+  void StartLines(std::string_view lines);
+  /// `line` is one of those, without its line feed. Taking them in order is quickest.
+  arrow::Result<const JsonValue*> ParseLine(std::string_view line);
 
   /// The last result of `Parse`, with all that it borrows and no more. It stays valid for good.
   std::shared_ptr<const JsonValue> TakeResult();

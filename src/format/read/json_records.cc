@@ -239,7 +239,7 @@ bool OpensADocument(std::string_view line) {
 arrow::Status VisitLine(std::string_view line, const ReadOptions& options, JsonParser& parser,
                         const RecordVisitor& visit) {
   const bool is_ndjson = options.format == Format::kJsonLines;
-  const arrow::Result<const JsonValue*> parsed = parser.ParseInPlace(line);
+  const arrow::Result<const JsonValue*> parsed = parser.ParseLine(line);
   if (!parsed.ok() && !(is_ndjson && OpensADocument(line))) return parsed.status();
   const JsonValue* record = parsed.ValueOr(nullptr);
   if (!record || !record->is(JsonKind::kObject)) {
@@ -265,6 +265,7 @@ std::unique_ptr<Splitter> MakeJsonSplitter(bool pandas_json) {
 arrow::Status VisitJsonRecords(const Chunk& chunk, const ReadOptions& options, JsonParser& parser,
                                const RecordVisitor& visit) {
   std::string_view text = chunk.text.view();
+  parser.StartLines(text);
   for (int64_t index = 0; !text.empty(); ++index) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(line.size() + 1);

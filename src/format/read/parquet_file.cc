@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <utility>
 #include <vector>
 
-#include <arrow/array/array_base.h>
+#include <arrow/array/array_binary.h>
 #include <arrow/array/util.h>
 #include <arrow/compute/cast.h>
 #include <arrow/io/memory.h>
@@ -16,8 +17,10 @@
 #include <parquet/file_reader.h>
 #include <parquet/metadata.h>
 #include <parquet/properties.h>
+#include <simdjson.h>
 
 #include "base/guard.h"
+#include "base/utf8.h"
 #include "format/read/block_file.h"
 #include "sakia/error.h"
 
@@ -40,12 +43,26 @@ arrow::io::ReadRange RangeOf(const parquet::ColumnChunkMetaData& chunk) {
   return {dictionary > 0 ? std::min(dictionary, data) : data, chunk.total_compressed_size()};
 }
 
+/// Checks all the values as one text, which is several times as quick as one by one.
+bool IsSoundText(const arrow::Array& column) {
+  if (column.type_id() != arrow::Type::STRING) return false;
+  const auto& strings = static_cast<const arrow::StringArray&>(column);
+  const std::string_view text(strings.GetView(0).begin(),
+                              strings.GetView(column.length() - 1).end());
+  const auto starts_whole = [&](int64_t row) {
+    const std::string_view value = strings.GetView(row);
+    return value.empty() || StartsCharacter(value.front());
+  };
+  return simdjson::validate_utf8(text) &&
+         std::ranges::all_of(std::views::iota(int64_t{0}, column.length()), starts_whole);
+}
+
 /// Parquet's reader does not check that text is UTF-8, and DuckDB relies on it.
 arrow::Result<std::shared_ptr<arrow::Array>> Conform(const std::shared_ptr<arrow::Array>& column,
                                                      const std::shared_ptr<arrow::DataType>& type,
                                                      int64_t rows) {
   if (!column || column->null_count() == rows) return arrow::MakeArrayOfNull(type, rows);
-  ARROW_RETURN_NOT_OK(column->ValidateFull());
+  if (!IsSoundText(*column)) ARROW_RETURN_NOT_OK(column->ValidateFull());
   if (column->type()->Equals(type)) return column;
   return arrow::compute::Cast(*column, type);
 }

@@ -16,7 +16,7 @@
 
 namespace sakia::pipeline {
 
-/// A session that opens on first use, so that a run without SQL never loads DuckDB.
+/// A session that opens on first use, so that a run without SQL never starts DuckDB.
 class LazySession {
  public:
   LazySession(const RuntimePlan& runtime, std::stop_token stop);

@@ -11,7 +11,7 @@ namespace sakia::pipeline {
 
 inline constexpr std::string_view kGojjamSourcesFile = "gojjam_ingest_sources.yml";
 
-/// Each model becomes one flow. Loads DuckDB, whose parser says which source a model reads.
+/// Each model becomes one flow. Starts DuckDB, whose parser says which source a model reads.
 arrow::Result<Definition> ReadGojjamProject(const DefinitionOptions& options);
 
 }  // namespace sakia::pipeline

@@ -57,6 +57,7 @@ class ChunkParser::Pass {
   ParsedLines Run(std::string_view lines) {
     out_.rows.Reserve(lines.size() + lines.size() / 4);
     out_.records.reserve(lines.size() / 128);
+    parser_.json_.StartLines(lines);
     while (out_.bytes < lines.size()) {
       const std::string_view line =
           lines.substr(out_.bytes, lines.find('\n', out_.bytes) - out_.bytes);
@@ -75,7 +76,7 @@ class ChunkParser::Pass {
  private:
   bool ReadLine(std::string_view line) {
     stream_name_ = parser_.context_.records_of;
-    const arrow::Result<const JsonValue*> parsed = parser_.json_.ParseInPlace(line);
+    const arrow::Result<const JsonValue*> parsed = parser_.json_.ParseLine(line);
     if (!parsed.ok()) return IsBlank(line) || Stop(parsed.status());
     const JsonValue& message = **parsed;
     if (stream_name_) return ReadRecord(no_message_, &message);

@@ -106,6 +106,11 @@ def test_utf16_is_read_across_pieces_that_split_its_pairs(loader):
     assert loader.rows() == [(text,)] * 2
 
 
+def parquet_of_text(*values):
+    """With these bytes as strings, whether or not they are UTF-8."""
+    return parquet(pa.table({"id": range(len(values)), "a": pa.array(values).view(pa.string())}))
+
+
 @pytest.mark.parametrize(
     ("name", "content", "word", "line"),
     [
@@ -123,6 +128,8 @@ def test_utf16_is_read_across_pieces_that_split_its_pairs(loader):
         ("z.csv", b'id,a\n1,"x\ny"\n2,x,3\n', "3 fields", 4),
         ("z.csv", b"id,a\n1,x\n2,\xe9\n", "UTF-8", 3),
         ("z.parquet", parquet(numbered(0, 9))[:-9], "", None),
+        ("z.parquet", parquet_of_text(b"a", b"\xe9"), "UTF8", None),
+        ("z.parquet", parquet_of_text(b"a\xc3", None, b"", b"\xa9"), "UTF8", None),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
