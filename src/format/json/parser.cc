@@ -98,15 +98,15 @@ class JsonParser::Impl {
 
   void StartLines(std::string_view lines) { unindexed_ = lines; }
 
-  // Finding the tokens of many short lines at once is quicker. A line that is unusual in
-  // any way is parsed again alone, as are the rest of its block.
+  // Finding the tokens of many short lines at once is quicker. A line that is unusual in any way is
+  // parsed again alone, and so is the rest of its block.
   arrow::Result<const JsonValue*> ParseLine(std::string_view line) {
     if (line.begin() >= unindexed_.begin()) {
       const std::string_view rest(line.begin(), unindexed_.end());
-      const size_t size =
-          rest.find('\n', std::min(std::max(kBlockBytes, line.size()), rest.size() - 1));
-      unindexed_ = rest.substr(size + 1);
-      Index(rest.substr(0, size));
+      const size_t most = std::clamp(kBlockBytes, line.size() + 1, rest.size());
+      const auto* const end = static_cast<const char*>(memrchr(rest.data(), '\n', most));
+      unindexed_ = {end + 1, rest.end()};
+      Index({rest.begin(), end});
     }
     return ReadFromBlock(line) ? root() : Parse(line);
   }
@@ -189,8 +189,9 @@ class JsonParser::Impl {
 
   /// Whether the next document of the block is sound, and is all of `line`.
   bool ReadFromBlock(std::string_view line) {
+    // After the last token, simdjson puts one at the end of the text.
     const auto place = [this](std::ptrdiff_t token) {
-      return text_.begin() + unread_.data()[token];
+      return text_.begin() + *(unread_.data() + token);
     };
     return !unread_.empty() && place(0) >= line.begin() && ReadDocument() && !repeated_key_ &&
            place(-1) < line.end() && place(0) >= line.end();

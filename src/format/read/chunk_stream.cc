@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "format/read/csv_records.h"
-#include "format/read/json_records.h"
+#include "format/read/json_splitters.h"
 #include "sakia/error.h"
 
 namespace sakia {

@@ -165,6 +165,27 @@ def test_objects_of_every_format(any_loader, format, compression):
     assert [{**row, "id": int(row["id"])} for row in found] == rows
 
 
+def test_long_nested_rows_reach_a_text_object_whole_and_in_order(offline):
+    rows = [
+        {
+            "id": i,
+            "on": i % 3 == 0,
+            "box": {"tags": [f"{i} " * 99, None][: i % 3]} if i % 7 else None,
+        }
+        for i in range(5000)
+    ]
+    offline.put("a.ndjson", rows)
+    offline.document(
+        "SELECT *, box.tags[1] AS first FROM input", sink=to_objects(offline, type="ndjson")
+    )
+    offline.load()
+    (key,) = outputs(offline)
+    found = read_rows(offline.store.content(key), "jsonl")
+    firsts = [row.pop("first") for row in found]
+    assert found == rows
+    assert firsts == [f"{i} " * 99 if i % 7 and i % 3 else None for i in range(5000)]
+
+
 def test_a_failed_run_publishes_no_object_and_an_overwrite_keeps_one(offline):
     sink = {**to_objects(offline), "mode": "overwrite", "allowEmpty": True}
     offline.document("SELECT id::INT AS id FROM input", sink=sink)
