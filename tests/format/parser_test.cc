@@ -2,6 +2,7 @@
 
 #include <format>
 #include <random>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -71,8 +72,22 @@ TEST(JsonParser, NamesTheByteWhereTheTextGoesWrong) {
   }
 }
 
+/// The error, or the spelling and all decoded text.
+std::string Outcome(const arrow::Result<const JsonValue*>& parsed) {
+  if (!parsed.ok()) return parsed.status().message();
+  std::string seen = CompactJson(**parsed);
+  for (const JsonValue& value : std::span(*parsed, (*parsed)->span)) {
+    if (value.is(JsonKind::kString))
+      seen.append(value.text()).append(value.lone_surrogate ? "!" : "|");
+    if (!value.is(JsonKind::kObject)) continue;
+    for (const JsonValue& member : value) seen.append(member.key().name);
+  }
+  return seen;
+}
+
 TEST(JsonParser, ALineAmongOthersIsReadAsIfAlone) {
   const std::vector<std::string> usual = {R"({"a":"x\ny","b":[1,{"a":null}]})", " [2] \r",
+                                          R"(["\t","plain","\ud800",{"\n":"\""}])",
                                           R"({"\u00e9":1.5})"};
   const std::vector<std::string> odd = {"",
                                         " ",
@@ -90,11 +105,6 @@ TEST(JsonParser, ALineAmongOthersIsReadAsIfAlone) {
                                         "\xEF\xBB\xBF{}",
                                         "[\"\xFF\"]",
                                         "[\"" + std::string(20'000, 'x') + "\"]"};
-  const auto outcome = [](const arrow::Result<const JsonValue*>& parsed) {
-    if (!parsed.ok()) return parsed.status().message();
-    const JsonValue& first = (*parsed)[(*parsed)->span > 1 ? 1 : 0];
-    return CompactJson(**parsed).append(first.is(JsonKind::kString) ? first.text() : "");
-  };
   std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): the same cases every time
   JsonParser together;
   JsonParser alone;
@@ -111,7 +121,7 @@ TEST(JsonParser, ALineAmongOthersIsReadAsIfAlone) {
       const std::string_view line = lines.substr(0, lines.find('\n'));
       lines.remove_prefix(line.size() + 1);
       if (lines.size() < 100 && random() % 10 == 0) continue;
-      ASSERT_EQ(outcome(together.ParseLine(line)), outcome(alone.Parse(line))) << line;
+      ASSERT_EQ(Outcome(together.ParseLine(line)), Outcome(alone.Parse(line))) << line;
     }
   }
 }

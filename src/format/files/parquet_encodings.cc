@@ -40,9 +40,13 @@ int64_t TextBytes(const arrow::ArrayData& text) {
 bool RepeatsOften(const arrow::ArrayData& leaf) {
   constexpr int64_t kMinBytes = 8 << 10;
   constexpr int64_t kSampleSize = 256;
+  if (leaf.type->id() == arrow::Type::DICTIONARY) return true;
   const int width = leaf.type->byte_width();
   const bool is_text = arrow::is_binary_like(leaf.type->id());
-  const int64_t bytes = is_text ? TextBytes(leaf) : (leaf.length - leaf.GetNullCount()) * width;
+  if (!is_text && width <= 0) return false;
+  // Parquet stores no number in under four bytes.
+  const int64_t bytes =
+      is_text ? TextBytes(leaf) : (leaf.length - leaf.GetNullCount()) * std::max(width, 4);
   if (bytes < kMinBytes) return false;
 
   std::bitset<kSampleSize * 64> seen;

@@ -16,10 +16,12 @@ namespace sakia {
 /// What holds for all the columns of a file.
 parquet::WriterProperties::Builder FileProperties(Codec codec);
 
+/// Holds a few sets of settings, and picks one for each chunk.
 /// Arrow's own settings for a column go by its dotted path, which is slow to
 /// look up and which two columns can share.
 class ChunkEncodings {
  public:
+  /// Holds on to each column of `rows` until its chunk starts.
   arrow::Status StartRowGroup(const arrow::RecordBatch& rows, Codec codec);
 
   /// Call it for each chunk in turn. It may add to what the footer says of the chunk.
