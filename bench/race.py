@@ -47,10 +47,8 @@ def race(row: Row, site: Site, runs: int, *, with_peer: bool) -> Result:
 def _run_once(row: Row, side: Side, site: Site) -> Figures:
     with _trial(row, side, site):
         run = measure(side.prepare(site), site)
-        output_bytes = site.output_bytes()
+        output_mb = site.output_bytes() / 1e6
         side.check(site, run.stdout)
-        # What lies in Azurite is seen only once the check has fetched it.
-        output_mb = (output_bytes or site.output_bytes()) / 1e6
     print(f"{row.name}, {side.name}: {run.wall_s:.2f} s", file=sys.stderr)
     return Figures(run.wall_s, run.cpu_s, run.peak_mib, output_mb)
 

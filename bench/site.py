@@ -9,6 +9,8 @@ from functools import cached_property
 from itertools import batched
 from pathlib import Path
 
+from azure.storage.blob import ContainerClient
+
 from bench.relay import relay
 from bench.workloads.generate import input_file
 from bench.workloads.shapes import Workload
@@ -38,6 +40,13 @@ class Site:
     def azurite(self) -> Azurite:
         return self.cleanup.enter_context(running_azurite())
 
+    @cached_property
+    def container(self) -> ContainerClient:
+        """What the bucket is in Azurite."""
+        container = ContainerClient.from_connection_string(self.azurite.connection_string, BUCKET)
+        container.create_container()
+        return container
+
     @property
     def output_folder(self) -> Path:
         """What `OUTPUT_URL` is in the bucket."""
@@ -61,12 +70,19 @@ class Site:
         pages = self.minio.client().get_paginator("list_objects_v2").paginate(Bucket=BUCKET)
         return {item["Key"]: item["Size"] for page in pages for item in page.get("Contents", [])}
 
+    def blob_sizes(self) -> dict[str, int]:
+        """Does not start Azurite for a row that has no use for it."""
+        blobs = self.container.list_blobs() if "container" in vars(self) else []
+        return {blob.name: blob.size for blob in blobs}
+
     def output_bytes(self) -> int:
-        files = [path for path in self.output_folder.rglob("*") if path.is_file()]
-        return sum(self.object_sizes().values()) + sum(path.stat().st_size for path in files)
+        files = [path.stat().st_size for path in self.output_folder.rglob("*") if path.is_file()]
+        return sum([*self.object_sizes().values(), *self.blob_sizes().values(), *files])
 
     def delete_output(self) -> None:
         shutil.rmtree(self.output_folder, ignore_errors=True)
+        for name in self.blob_sizes():
+            self.container.delete_blob(name)
         client = self.minio.client()
         for keys in batched(self.object_sizes(), 1000):
             client.delete_objects(Bucket=BUCKET, Delete={"Objects": [{"Key": key} for key in keys]})

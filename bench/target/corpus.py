@@ -9,9 +9,9 @@ from pathlib import Path
 from bench.duckdb_cli import query, quoted
 from bench.errors import RunFailed
 from bench.measure import Command, measure
-from bench.paths import TARGET_S3
 from bench.site import OUTPUT_URL, Site
 from bench.target.job import Job
+from bench.target.ours import target_argv
 
 STREAMS = {
     "aapl": "target-postgres/tap_aapl.singer",
@@ -50,14 +50,8 @@ class CorpusStream:
         return max(1, size // len("".join(_messages(self.file, "RECORD")).encode()))
 
     def _command(self, source: Path, destination: str, site: Site) -> Command:
-        config = site.scratch / "config.json"
-        settings = {
-            "destination": destination,
-            "format": {"format_type": self.like.format},
-            "compression": self.like.compression,
-        }
-        config.write_text(json.dumps(settings))
-        return Command([str(TARGET_S3), "--config", str(config), "--input", str(source)])
+        argv = target_argv(self.like, {"destination": destination}, site)
+        return Command([*argv, "--input", str(source)])
 
     def _digest(self, folder: str, site: Site) -> tuple[int, int]:
         reader = "read_parquet" if self.like.format == "parquet" else "read_ndjson_objects"

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from dataclasses import dataclass
+from typing import Literal
 
 from bench.errors import RunFailed
 from bench.measure import Command
@@ -16,6 +17,16 @@ from bench.workloads.generate import state_after
 from tests.support.minio import REGION
 
 
+def target_argv(job: Job, place: dict[str, object], site: Site) -> list[str]:
+    """`place` has the settings that say where the objects go."""
+    config = place | {"format": {"format_type": job.format}, "compression": job.compression}
+    if job.compression_level is not None:
+        config["compression_level"] = job.compression_level
+    config_file = site.scratch / "config.json"
+    config_file.write_text(json.dumps(config | job.variation.settings))
+    return [str(TARGET_S3), "--config", str(config_file)]
+
+
 @dataclass(frozen=True)
 class TargetS3:
     job: Job
@@ -24,49 +35,49 @@ class TargetS3:
     batch_format: BatchFormat | None = None
     # How often a pipe gives the input.
     repeats: int = 1
-    to_folder: bool = False
+    store: Literal["minio", "folder", "azurite"] = "minio"
     delay_s: float | None = None
     on_one_core: bool = False
 
     def prepare(self, site: Site) -> Command:
-        config_file = site.scratch / "config.json"
-        config_file.write_text(json.dumps(self._config(site)))
-        argv = [str(TARGET_S3), "--config", str(config_file)]
+        argv = target_argv(self.job, self._place(site), site)
+        environment = site.azurite.environment() if self.store == "azurite" else {}
         if self.on_one_core:
             argv = [str(shutil.which("taskset")), "-c", str(min(os.sched_getaffinity(0))), *argv]
         input_file = site.input_file(self.job.workload)
         if self.batch_format:
             input_file = batch_messages(self.job.workload, self.batch_format, site)
         if self.job.from_pipe:
-            return Command(argv, (input_file,) * self.repeats)
-        return Command([*argv, "--input", str(input_file)])
+            return Command(argv, (input_file,) * self.repeats, environment)
+        return Command([*argv, "--input", str(input_file)], environment=environment)
 
     def check(self, site: Site, stdout: str) -> None:
         states = stdout.splitlines()
         if not states or json.loads(states[-1]) != state_after(site.records_of(self.job.workload)):
             raise RunFailed(f"stdout ends with {states[-1:]}, not with the input's last STATE")
-        folder = str(site.output_folder) if self.to_folder else OUTPUT_URL
+        if self.store == "azurite":
+            _download_blobs(site)
+        folder = OUTPUT_URL if self.store == "minio" else str(site.output_folder)
         check_objects(self.job, site, folder, self.repeats)
 
-    def _config(self, site: Site) -> dict[str, object]:
-        config: dict[str, object] = {
-            "format": {"format_type": self.job.format},
-            "cloud_provider": {
-                "cloud_provider_type": "aws",
-                "aws": {
-                    "aws_bucket": BUCKET,
-                    "aws_region": REGION,
-                    "aws_endpoint_override": site.endpoint(self.delay_s),
-                    "aws_access_key_id": site.minio.access_key,
-                    "aws_secret_access_key": site.minio.secret_key,
-                },
-            },
-            "prefix": PREFIX,
-            "compression": self.job.compression,
+    def _place(self, site: Site) -> dict[str, object]:
+        if self.store == "folder":
+            return {"destination": str(site.output_folder)}
+        if self.store == "azurite":
+            return {"destination": f"az://{site.container.container_name}/{PREFIX}"}
+        aws = {
+            "aws_bucket": BUCKET,
+            "aws_region": REGION,
+            "aws_endpoint_override": site.endpoint(self.delay_s),
+            "aws_access_key_id": site.minio.access_key,
+            "aws_secret_access_key": site.minio.secret_key,
         }
-        if self.to_folder:
-            del config["cloud_provider"]
-            config["destination"] = str(site.scratch)
-        if self.job.compression_level is not None:
-            config["compression_level"] = self.job.compression_level
-        return config | self.job.variation.settings
+        return {"cloud_provider": {"cloud_provider_type": "aws", "aws": aws}, "prefix": PREFIX}
+
+
+def _download_blobs(site: Site) -> None:
+    """DuckDB, which checks the rows, reads them from the output folder."""
+    for name in site.blob_sizes():
+        file = site.scratch / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(site.container.download_blob(name).readall())

@@ -5,7 +5,6 @@ from dataclasses import replace
 from bench.relay import FAR_S
 from bench.row import DISTANCE_GOAL, NEIGHBOUR_GOAL, START_UP_S, TENFOLD_GOAL, Row
 from bench.target import variations
-from bench.target.azurite import ToAzure
 from bench.target.corpus import STREAMS, CorpusStream
 from bench.target.job import Job
 from bench.target.library import TargetArrow
@@ -66,20 +65,18 @@ def _neighbour_rows() -> list[Row]:
             TargetS3(Job(WIDE, "parquet", "snappy")),
             TargetS3(parquet, "zstd"),
         ),
-        (f"{parquet.name}-folder", TargetS3(parquet, to_folder=True), plain),
+        (f"{parquet.name}-folder", TargetS3(parquet, store="folder"), plain),
+        (f"{parquet.name}-azure", TargetS3(parquet, store="azurite"), TargetS3(parquet, "MinIO")),
         (f"{parquet.name}-batch-jsonl", TargetS3(parquet, batch_format="jsonl"), plain),
         (f"{parquet.name}-batch-parquet", TargetS3(parquet, batch_format="parquet"), plain),
         (faulty.name, TargetS3(faulty), unchecked),
     ]
-    return [
-        *(Row(name, ours, peer, NEIGHBOUR_GOAL) for name, ours, peer in neighbours),
-        Row(f"{parquet.name}-azure", ToAzure(parquet), TargetS3(parquet, "MinIO"), NEIGHBOUR_GOAL),
-    ]
+    return [Row(name, ours, peer, NEIGHBOUR_GOAL) for name, ours, peer in neighbours]
 
 
 def _library_rows() -> list[Row]:
     def to_parquet(workload: Workload) -> TargetS3:
-        return TargetS3(Job(workload, "parquet", "none", from_pipe=True), "Parquet", to_folder=True)
+        return TargetS3(Job(workload, "parquet", "none", from_pipe=True), "Parquet", store="folder")
 
     once, tenfold = TargetArrow(WIDE, "once"), TargetArrow(WIDE, repeats=10)
     return [
@@ -111,11 +108,11 @@ def _scaling_rows(job: Job) -> list[Row]:
     piped = replace(job, from_pipe=True)
     once, tenfold = TargetS3(piped, "once"), TargetS3(piped, repeats=10)
     # With no server, which would have the other core to itself.
-    one_core = TargetS3(job, "one core", to_folder=True, on_one_core=True)
+    one_core = TargetS3(job, "one core", store="folder", on_one_core=True)
     return [
         Row(f"{job.name}-30ms", TargetS3(job, delay_s=FAR_S), near, DISTANCE_GOAL),
         Row(f"{job.name}-tenfold", tenfold, once, TENFOLD_GOAL, max_memory_ratio=1.2),
-        Row(f"{job.name}-cores", TargetS3(job, to_folder=True), one_core, 1.7),
+        Row(f"{job.name}-cores", TargetS3(job, store="folder"), one_core, 1.7),
     ]
 
 

@@ -38,7 +38,9 @@ class ParquetPages {
 
   const FormatOptions options_;
   const std::shared_ptr<arrow::io::OutputStream> output_;
-  std::unique_ptr<Compressor> compressor_;  ///< Null leaves the codec to Arrow.
+  /// For the pages that stay on the writer's thread. Such threads are many and mostly wait for the
+  /// store, so they keep no compressor between files. Null leaves the codec to Arrow.
+  std::unique_ptr<Compressor> compressor_;
   std::vector<Workspace> workspaces_;
   int64_t plain_bytes_ = 0;
 };
