@@ -2,20 +2,22 @@
 
 import argparse
 import sys
+import traceback
 
 from bench.chart import chart
 from bench.errors import RunFailed
 from bench.load.rows import load_rows
 from bench.paths import CHART, DUCKDB, RESULTS, TARGET_S3
-from bench.publish import publish, recall, remember
+from bench.publish import forget, publish, recall, remember
 from bench.put.rows import put_rows
-from bench.race import race
+from bench.race import Result, race
 from bench.report import hardware, table
 from bench.row import Row
-from bench.site import open_site
+from bench.site import Site, open_site
 from bench.target.rows import target_rows
 
 ROWS = target_rows() + put_rows() + load_rows()
+RECORDS = 1_000_000
 
 
 def positive(text: str) -> int:
@@ -35,8 +37,8 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help="a row's name, or a part of several")
     add("--headline", action="store_true", help="only the rows of the chart")
-    add("--seed", type=int, default=1, help="of the inputs (default: %(default)s)")
-    add("--records", type=positive, default=1_000_000, help="per input (default: %(default)s)")
+    add("--seed", type=int, default=2, help="of the inputs; tune on another than %(default)s")
+    add("--records", type=positive, default=RECORDS, help="per input (default: %(default)s)")
     add("--runs", type=positive, default=3, help="to take the median of (default: %(default)s)")
     add("--without-peer", action="store_true", help="time only Sakia")
     add("--publish", action="store_true", help="put each row's latest figures into docs/")
@@ -46,6 +48,17 @@ def make_parser() -> argparse.ArgumentParser:
 def rows_matching(name: str) -> list[Row]:
     """A whole name means that row alone."""
     return [row for row in ROWS if name == row.name] or [row for row in ROWS if name in row.name]
+
+
+def _try_race(row: Row, site: Site, runs: int, *, with_peer: bool) -> Result | None:
+    """Reports a failure, so that the other rows still run."""
+    try:
+        return race(row, site, runs, with_peer=with_peer)
+    except RunFailed as failure:
+        print(f"FAILED {failure}", file=sys.stderr)
+    except Exception:
+        print(f"FAILED {row.name}: {traceback.format_exc()}", file=sys.stderr)
+    return None
 
 
 def main() -> int:
@@ -64,11 +77,13 @@ def main() -> int:
     results = []
     with open_site(args.seed, args.records) as site:
         for row in rows.values():
-            try:
-                results.append(race(row, site, args.runs, with_peer=not args.without_peer))
-                remember(results[-1])
-            except RunFailed as failure:
-                print(f"FAILED {failure}", file=sys.stderr)
+            result = _try_race(row, site, args.runs, with_peer=not args.without_peer)
+            if result is None:
+                forget(row)
+                continue
+            results.append(result)
+            if args.records == RECORDS:
+                remember(result)
 
     print(f"\n{table(results)}\n")
     print(f"{args.records:,} records, seed {args.seed}, median of {args.runs}; {hardware()}")

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import astuple
+from pathlib import Path
 
 from bench.chart import chart
 from bench.paths import DOCS, RESULTS
@@ -17,13 +18,17 @@ def remember(result: Result) -> None:
     if result.peer:
         RESULTS.mkdir(parents=True, exist_ok=True)
         kept = [astuple(result.ours), astuple(result.peer), result.runs]
-        (RESULTS / f"{result.row.name}.json").write_text(json.dumps(kept))
+        _file(result.row).write_text(json.dumps(kept))
+
+
+def forget(row: Row) -> None:
+    _file(row).unlink(missing_ok=True)
 
 
 def recall(rows: list[Row]) -> list[Result]:
     results = []
     for row in rows:
-        if (file := RESULTS / f"{row.name}.json").exists():
+        if (file := _file(row)).exists():
             ours, peer, runs = json.loads(file.read_text())
             results.append(Result(row, Figures(*ours), Figures(*peer), runs))
     return results
@@ -36,3 +41,7 @@ def publish(results: list[Result]) -> None:
     method, _ = page.read_text().split(HEADING)
     page.write_text(f"{method}{HEADING}\n" + "\n".join(lines) + "\n")
     (DOCS / "performance.svg").write_text(chart(results))
+
+
+def _file(row: Row) -> Path:
+    return RESULTS / f"{row.name}.json"

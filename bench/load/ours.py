@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from bench.errors import RunFailed
 from bench.load import events
 from bench.load.events import Events
 from bench.measure import Command
@@ -27,6 +28,12 @@ def run_command(
     document.write_text(json.dumps(head | {"spec": spec}))
     environment = site.postgres.environment() | {"AWS_ENDPOINT_URL": site.endpoint(delay_s)}
     return Command([str(SAKIA), "run", str(document)], environment=environment)
+
+
+def check_ledger(objects: int, site: Site) -> None:
+    ((entries,),) = site.postgres.query("SELECT count(*) FROM sakia_ledger")
+    if entries != objects:
+        raise RunFailed(f"the ledger has {entries} entries, not {objects}")
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,8 @@ class SakiaRun:
 
     def check(self, site: Site, stdout: str) -> None:
         self.load.check_table(site)
+        if self.connections > 1:
+            check_ledger(events.FILES, site)
 
 
 @cache

@@ -42,9 +42,9 @@ def _neighbour_rows() -> list[Row]:
 
 
 def _scaling_rows() -> list[Row]:
-    ten, tenth, tenfold = Events(size=10), Events(size=1_000_000), Events(size=10_000_000)
+    ten, tenfold = Events(size=10), Events(size=10 * Events().size)
     far, near = SakiaRun(Events(), delay_s=FAR_S), SakiaRun(Events(), name="no delay", delay_s=0)
-    once = SakiaRun(tenth, name="a tenth")
+    once = SakiaRun(Events(), name="once")
     return [
         Row("load-ten", SakiaRun(ten), Adbc(ten), 0, max_wall_s=START_UP_S),
         Row("load-tenfold", SakiaRun(tenfold), once, TENFOLD_GOAL, max_memory_ratio=1.2),

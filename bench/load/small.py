@@ -9,7 +9,7 @@ from typing import Any
 
 from bench.duckdb_cli import duckdb_argv
 from bench.errors import RunFailed
-from bench.load.ours import Fields, run_command
+from bench.load.ours import Fields, check_ledger, run_command
 from bench.measure import Command
 from bench.site import Site
 
@@ -76,6 +76,7 @@ class SakiaSmall:
 
     def check(self, site: Site, stdout: str) -> None:
         _check(site.postgres.query(f"TABLE {TABLE}"), site)
+        check_ledger(len(_orders(site)), site)
 
 
 @dataclass(frozen=True)

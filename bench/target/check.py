@@ -1,5 +1,6 @@
 """Reads the objects back with DuckDB and compares them with the input, column by column."""
 
+import json
 from functools import cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from bench.site import OUTPUT_URL, Site
 from bench.target.columns import column_types, is_nested, select_records
 from bench.target.job import Job
 from bench.target.variations import FLAT_AUTHOR, Variation
+from bench.workloads.generate import state_after
 from bench.workloads.shapes import WORKLOADS, Workload
 
 # Compares instants, however they are spelled.
@@ -32,6 +34,12 @@ def check_objects(job: Job, site: Site, folder: str = OUTPUT_URL, repeats: int =
         raise RunFailed(f"the objects hold {found['row count']} rows, not {expected['row count']}")
     if wrong := [name for name in expected if int(found[name]) != expected[name]]:
         raise RunFailed(f"the objects differ from the input in: {', '.join(wrong)}")
+
+
+def check_last_state(stdout: str, workload: Workload, site: Site) -> None:
+    last = stdout.splitlines()[-1:]
+    if list(map(json.loads, last)) != [state_after(site.records_of(workload))]:
+        raise RunFailed(f"stdout ends with {last}, not with the input's last STATE")
 
 
 def _check_rejects(expected: int, folder: str, site: Site) -> None:
@@ -76,7 +84,8 @@ def _select_objects(job: Job, folder: str, objects: str, types: dict[str, str]) 
     # The folder under the prefix: NAME for us, and stream=NAME where DuckDB partitions.
     stream = f"regexp_extract(filename[{len(folder) + 2}:], '^(?:stream=)?([^/]+)/', 1)"
     casts = ", ".join(f'"{name}"::{sql_type} AS "{name}"' for name, sql_type in types.items())
-    return f"SELECT {stream} AS stream, {casts} FROM {_reader(job, objects, types)}"
+    rows = f"{_reader(job, objects, types)} WHERE contains(filename, {job.variation.in_key})"
+    return f"SELECT {stream} AS stream, {casts} FROM {rows}"
 
 
 def _reader(job: Job, objects: str, types: dict[str, str]) -> str:

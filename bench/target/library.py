@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from bench.measure import Command
 from bench.paths import TARGET_ARROW
 from bench.site import Site
-from bench.target.check import check_objects
+from bench.target.check import check_last_state, check_objects
 from bench.target.job import Job
 from bench.workloads.shapes import Workload
 
@@ -29,6 +29,7 @@ class TargetArrow:
         return Command([str(TARGET_ARROW), "--config", str(config)], (source,) * self.repeats)
 
     def check(self, site: Site, stdout: str) -> None:
+        check_last_state(stdout, self.workload, site)
         for file in list(site.output_folder.rglob("*.arrows")):
             _turn_into_parquet(file)
         job = Job(self.workload, "parquet", "none")

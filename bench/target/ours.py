@@ -6,14 +6,12 @@ import shutil
 from dataclasses import dataclass
 from typing import Literal
 
-from bench.errors import RunFailed
 from bench.measure import Command
 from bench.paths import TARGET_S3
 from bench.site import BUCKET, OUTPUT_URL, PREFIX, Site
 from bench.target.batch_files import BatchFormat, batch_messages
-from bench.target.check import check_objects
+from bench.target.check import check_last_state, check_objects
 from bench.target.job import Job
-from bench.workloads.generate import state_after
 from tests.support.minio import REGION
 
 
@@ -52,9 +50,7 @@ class TargetS3:
         return Command([*argv, "--input", str(input_file)], environment=environment)
 
     def check(self, site: Site, stdout: str) -> None:
-        states = stdout.splitlines()
-        if not states or json.loads(states[-1]) != state_after(site.records_of(self.job.workload)):
-            raise RunFailed(f"stdout ends with {states[-1:]}, not with the input's last STATE")
+        check_last_state(stdout, self.job.workload, site)
         if self.store == "azurite":
             _download_blobs(site)
         folder = OUTPUT_URL if self.store == "minio" else str(site.output_folder)

@@ -32,6 +32,7 @@ def _format_rows(workload: Workload) -> list[Row]:
         _row(Job(workload, "csv", "none"), 2),
         _row(Job(workload, "parquet", "none"), 2),
         _row(Job(workload, "json", "gzip"), 2),
+        _row(Job(workload, "json", "none"), 2),
         _row(Job(workload, "jsonl", "gzip", compression_level=6), 4, max_size_ratio=1.05),
     ]
 
@@ -102,15 +103,18 @@ def _corpus_rows() -> list[Row]:
     ]
 
 
-def _scaling_rows(job: Job) -> list[Row]:
-    """Ourselves with a far store, with ten times the input, and on one core."""
+def _far_row(job: Job) -> Row:
     near = TargetS3(job, "no delay", delay_s=0)
+    return Row(f"{job.name}-30ms", TargetS3(job, delay_s=FAR_S), near, DISTANCE_GOAL)
+
+
+def _scaling_rows(job: Job) -> list[Row]:
+    """Ourselves with ten times the input, and on one core."""
     piped = replace(job, from_pipe=True)
     once, tenfold = TargetS3(piped, "once"), TargetS3(piped, repeats=10)
     # With no server, which would have the other core to itself.
     one_core = TargetS3(job, "one core", store="folder", on_one_core=True)
     return [
-        Row(f"{job.name}-30ms", TargetS3(job, delay_s=FAR_S), near, DISTANCE_GOAL),
         Row(f"{job.name}-tenfold", tenfold, once, TENFOLD_GOAL, max_memory_ratio=1.2),
         Row(f"{job.name}-cores", TargetS3(job, store="folder"), one_core, 1.7),
     ]
@@ -130,5 +134,6 @@ def target_rows() -> list[Row]:
         *_neighbour_rows(),
         *_library_rows(),
         *_corpus_rows(),
+        *(_far_row(job) for workload in (WIDE, NESTED, MANY) for job in _usual_jobs(workload)),
         *(row for job in _usual_jobs(WIDE) for row in _scaling_rows(job)),
     ]

@@ -18,6 +18,8 @@ class Variation:
     stamped: dict[str, str] = field(default_factory=dict)
     # Whether the records that `where` leaves out go to the rejects.
     rejects_rest: bool = False
+    # Text that the key of a row's object contains, in terms of the row's columns.
+    in_key: str = "''"
 
 
 PLAIN = Variation()
@@ -56,7 +58,9 @@ SDC = Variation(
     stamped={"_sdc_extracted_at": "TIMESTAMPTZ", "_sdc_batched_at": "TIMESTAMPTZ"},
 )
 
-PARTITIONED = Variation("partitioned", {"partition_by_field": ["country"]})
+PARTITIONED = Variation(
+    "partitioned", {"partition_by_field": ["country"]}, in_key="'/country=' || country || '/'"
+)
 
 REJECTING = Variation(
     "rejects", {"on_invalid_record": "reject"}, f"quantity <= {MAX_QUANTITY}", rejects_rest=True
