@@ -30,6 +30,9 @@ struct TargetOptions {
   bool durable_at_finish = false;
   /// For the stores that BATCH messages name.
   StoreOptions batch_stores{};
+  /// If above 0, so many batches of under 1 MiB run at once, beside `max_parallelism` other calls.
+  /// It suits sinks that spend most of such a batch's time waiting for an answer.
+  int max_small_batches = 0;
 };
 
 /// What is done to a stream's records before a sink gets them.

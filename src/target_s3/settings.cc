@@ -4,12 +4,16 @@
 #include <format>
 #include <map>
 
+#include "base/worker_pool.h"
 #include "sakia/error.h"
 #include "sakia/log.h"
 #include "target_s3/settings_schema.h"
 
 namespace sakia {
 namespace {
+
+/// Hides the distance to the store when many streams or partitions close at once.
+int SmallObjectsAtOnce() { return std::max(16, 2 * UsableCores()); }
 
 /// The schema has checked that the setting is one of `choices`.
 template <typename T>
@@ -125,7 +129,8 @@ arrow::Result<ObjectSettings> ObjectSettings::Read(const Config& config) {
   settings.target = {
       .max_batch_age = std::chrono::minutes(1) * config.Number("max_batch_age").value_or(0),
       .durable_at_finish = settings.object_per_stream,
-      .batch_stores = settings.store.options};
+      .batch_stores = settings.store.options,
+      .max_small_batches = SmallObjectsAtOnce()};
   if (const std::string method = config.String("load_method"); method != "append-only") {
     Log(LogLevel::kWarning,
         std::format("load_method '{}' has no effect: objects are added and never deleted", method));

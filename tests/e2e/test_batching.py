@@ -132,3 +132,15 @@ def test_max_batch_age_is_in_minutes(target, folder):
         process.send([schema(), *records(1), state(1)])
         process.let_settle(seconds=1.5)
         assert (process.states, folder.list()) == ([], [])
+
+
+def test_small_objects_do_not_wait_for_one_another(s3_target, bucket, proxy):
+    proxy.hold(lambda request: request.kind == "put")
+    with s3_target.start(max_batch_size=1) as process:
+        process.send([schema(), *records(*range(16)), state(16)])
+        process.wait_until(lambda: len(proxy.held) == 16)
+        assert process.states == []
+
+        proxy.release()
+        process.wait_for_state(16)
+        assert sorted(bucket.ids()) == list(range(16))

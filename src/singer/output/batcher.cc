@@ -113,7 +113,8 @@ int64_t Batcher::AppendRejects(OpenBatch& batch, const Row& row) {
 }
 
 arrow::Status Batcher::Close(OpenBatch& batch) {
-  open_bytes_ -= open_sizes_[batch.slot];
+  const int64_t bytes = open_sizes_[batch.slot];
+  open_bytes_ -= bytes;
   open_sizes_[batch.slot] = open_sizes_.back();
   open_[batch.slot] = open_.back();
   open_[batch.slot]->slot = batch.slot;
@@ -125,7 +126,7 @@ arrow::Status Batcher::Close(OpenBatch& batch) {
   const auto closed = outlet.open.extract(outlet.open.find(batch.route));
   return delivery_.Send(batch.sink,
                         MakeBatch(std::move(batch.content), outlet.plan, delivery_.in_flight()),
-                        batch.ticket, {batch.first_line, batch.last_line});
+                        bytes, batch.ticket, {batch.first_line, batch.last_line});
 }
 
 void Batcher::Call(size_t outlet, const std::function<arrow::Status(Sink&)>& call) {

@@ -9,6 +9,7 @@ namespace {
 
 /// Enough closed batches to keep every core encoding while the next ones are parsed.
 constexpr int64_t kInFlightBytesPerCore = int64_t{12} << 20;
+constexpr int64_t kSmallBatchBytes = int64_t{1} << 20;
 
 int Parallelism(const TargetOptions& options) {
   return options.max_parallelism > 0 ? options.max_parallelism : std::max(8, 2 * UsableCores());
@@ -28,10 +29,10 @@ Delivery::Delivery(const TargetOptions& options, int state_fd)
     : durable_at_finish_(options.durable_at_finish),
       in_flight_(kInFlightBytesPerCore * std::max(2, UsableCores())),
       gate_(state_fd),
-      drainer_(Parallelism(options)) {}
+      drainer_(Parallelism(options), options.max_small_batches) {}
 
 arrow::Status Delivery::Send(const std::shared_ptr<Sink>& sink, std::shared_ptr<Batch> batch,
-                             StateGate::Ticket ticket, Lines lines) {
+                             int64_t bytes, StateGate::Ticket ticket, Lines lines) {
   const Stream& stream = sink->stream();
   std::string place = StreamLabel(stream.name) + ", line " + std::to_string(lines.first);
   if (lines.last != lines.first) place += " to " + std::to_string(lines.last);
@@ -40,7 +41,7 @@ arrow::Status Delivery::Send(const std::shared_ptr<Sink>& sink, std::shared_ptr<
   Receipt receipt{ticket, stream.tally, batch->size(), batch->reject_count()};
   Submit(stream, std::move(receipt), std::move(place),
          {[sink, batch = std::move(batch)] { return Process(*sink, *batch); },
-          sink->options().concurrent_batches});
+          sink->options().concurrent_batches, bytes < kSmallBatchBytes});
   in_flight_.WaitForRoom();
   return status();
 }

@@ -34,8 +34,8 @@ class Delivery {
   arrow::Status OfferState(std::string state) { return gate_.Offer(std::move(state)); }
   MemoryBudget& in_flight() { return in_flight_; }
 
-  /// Waits while too much is in flight.
-  arrow::Status Send(const std::shared_ptr<Sink>& sink, std::shared_ptr<Batch> batch,
+  /// Waits while too much is in flight. `bytes` is the size at which the batch closed.
+  arrow::Status Send(const std::shared_ptr<Sink>& sink, std::shared_ptr<Batch> batch, int64_t bytes,
                      StateGate::Ticket ticket, Lines lines);
   /// Runs `call` in the sink's turn. Later states wait for it.
   void Call(const std::shared_ptr<Sink>& sink, std::function<arrow::Status(Sink&)> call);

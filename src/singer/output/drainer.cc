@@ -30,7 +30,9 @@ void Drainer::StartJobs(Lane& lane) {
          (lane.running == 0 || (lane.shared && lane.waiting.front().shares_lane))) {
     ++lane.running;
     lane.shared = lane.waiting.front().shares_lane;
-    workers_.Submit([this, &lane, job = std::move(lane.waiting.front())]() mutable {
+    WorkerPool& workers =
+        small_workers_ && lane.waiting.front().is_small ? *small_workers_ : workers_;
+    workers.Submit([this, &lane, job = std::move(lane.waiting.front())]() mutable {
       Run(lane, std::move(job));
     });
     lane.waiting.pop_front();

@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <optional>
 
 #include <arrow/status.h>
 
@@ -20,9 +21,13 @@ class Drainer {
     std::function<arrow::Status()> run;
     /// It may run beside its neighbours in the lane that say so too.
     bool shares_lane = false;
+    bool is_small = false;
   };
 
-  explicit Drainer(int max_parallelism) : workers_(max_parallelism) {}
+  /// If `max_small_jobs` is above 0, small jobs have so many workers of their own.
+  explicit Drainer(int max_parallelism, int max_small_jobs = 0) : workers_(max_parallelism) {
+    if (max_small_jobs > 0) small_workers_.emplace(max_small_jobs);
+  }
   ~Drainer() { Wait().ok(); }
 
   /// Lanes count from 0.
@@ -49,6 +54,7 @@ class Drainer {
   size_t unfinished_jobs_ = 0;
   arrow::Status status_;
   WorkerPool workers_;
+  std::optional<WorkerPool> small_workers_;
 };
 
 }  // namespace sakia
