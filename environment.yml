@@ -5,13 +5,12 @@ channels:
   - nodefaults
 dependencies:
   # Build
-  - gxx=14
-  - cmake=4
+  - gxx=16
+  - cmake=4.4
   - ninja=1
   - ccache=4
-  - mold=2
   - pkg-config=0.29
-  - nodejs=22
+  - nodejs=26
   # Libraries
   - libarrow=25
   - libparquet=25
@@ -34,8 +33,8 @@ dependencies:
   - libmpdec-devel=4
   - icu=78
   # Tests
-  - gtest=1.17
-  - gmock=1.17
+  - gtest=1.18
+  # The tests compare stream maps with this Python, whose expressions they promise.
   - python=3.12
   - pytest=9
   - pytest-xdist=3

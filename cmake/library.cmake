@@ -10,7 +10,7 @@ endforeach()
 target_link_libraries(libsakia PRIVATE ${public_modules} PUBLIC Arrow::arrow_shared)
 target_include_directories(libsakia INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                               $<INSTALL_INTERFACE:include>)
-target_compile_features(libsakia INTERFACE cxx_std_20)
+target_compile_features(libsakia INTERFACE cxx_std_23)
 target_link_options(libsakia PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 set_target_properties(libsakia PROPERTIES OUTPUT_NAME sakia EXPORT_NAME sakia
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib

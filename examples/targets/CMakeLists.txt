@@ -1,5 +1,5 @@
 # Two targets, built against an installed Sakia: see docs/library.md.
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 project(sakia_examples LANGUAGES CXX)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 

@@ -68,7 +68,7 @@ arrow::Result<Json> ParseJsonObject(const std::string& text, std::string_view so
 
 arrow::Result<Json> ReadJsonObject(const std::filesystem::path& file) {
   if (std::error_code ignored;
-      file.string().find('"') != std::string::npos && !std::filesystem::exists(file, ignored)) {
+      file.string().contains('"') && !std::filesystem::exists(file, ignored)) {
     return Error(ErrorKind::kConfig, "--config takes the name of a file, not JSON text");
   }
   const arrow::Result<std::string> text = ReadTextFile(file, kMaxFileMib);

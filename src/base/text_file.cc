@@ -46,7 +46,7 @@ arrow::Status CheckLines(std::string_view text) {
   size_t number = 0;
   for (const std::string_view line : arrow::internal::SplitString(text, '\n')) {
     ++number;
-    if (!arrow::util::ValidateUTF8(line) || line.find('\0') != std::string_view::npos) {
+    if (!arrow::util::ValidateUTF8(line) || line.contains('\0')) {
       return Error(ErrorKind::kConfig, "line ", number, " is not text in UTF-8; save it as UTF-8");
     }
   }

@@ -19,7 +19,7 @@ WorkerPool::~WorkerPool() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void WorkerPool::Enqueue(std::packaged_task<void()> task) {
+void WorkerPool::Enqueue(std::move_only_function<void()> task) {
   {
     std::scoped_lock lock(mutex_);
     tasks_.push_back(std::move(task));
@@ -38,7 +38,7 @@ void WorkerPool::Work() {
     --idle_threads_;
     if (tasks_.empty()) return;
     {
-      std::packaged_task<void()> task = std::move(tasks_.front());
+      std::move_only_function<void()> task = std::move(tasks_.front());
       tasks_.pop_front();
       lock.unlock();
       task();

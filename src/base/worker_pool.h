@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <future>
 #include <mutex>
 #include <thread>
@@ -28,18 +29,18 @@ class WorkerPool {
   std::future<std::invoke_result_t<Task>> Submit(Task task) {
     std::packaged_task<std::invoke_result_t<Task>()> packaged(std::move(task));
     auto result = packaged.get_future();
-    Enqueue(std::packaged_task<void()>(std::move(packaged)));
+    Enqueue(std::move(packaged));
     return result;
   }
 
  private:
-  void Enqueue(std::packaged_task<void()> task);
+  void Enqueue(std::move_only_function<void()> task);
   void Work();
 
   const size_t max_threads_;
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::deque<std::packaged_task<void()>> tasks_;
+  std::deque<std::move_only_function<void()>> tasks_;
   std::vector<std::thread> threads_;
   size_t idle_threads_ = 0;
   bool closing_ = false;

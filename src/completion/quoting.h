@@ -11,7 +11,7 @@ inline std::string Escaped(std::string_view text, std::string_view specials,
                            std::string_view escape = "\\") {
   std::string escaped;
   for (const char letter : text) {
-    if (specials.find(letter) != std::string_view::npos) escaped += escape;
+    if (specials.contains(letter)) escaped += escape;
     escaped += letter;
   }
   return escaped;

@@ -24,7 +24,7 @@ struct Temporal {
   /// does, but a file may mean either.
   static bool MayBeDayFirst(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_of("0123456789"), text.size()));
-    return text.substr(0, 3).find('/') != std::string_view::npos;
+    return text.substr(0, 3).contains('/');
   }
 
   /// The last microsecond of the year 9999.

@@ -81,7 +81,7 @@ arrow::Status CheckNames(const arrow::FieldVector& fields) {
       return arrow::Status::Invalid("the names \"", other->second, "\" and \"", field->name(),
                                     "\" clash, since SQL ignores their case");
     }
-    if (field->name().find('\0') != std::string::npos) {
+    if (field->name().contains('\0')) {
       return arrow::Status::Invalid("the name \"", field->name().c_str(), "...\" holds a NUL");
     }
     ARROW_RETURN_NOT_OK(InContext("in " + field->name(), CheckNames(field->type()->fields())));

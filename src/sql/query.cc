@@ -140,7 +140,7 @@ arrow::Status Fill(Session& session, Query& query) {
       functions &= arrow::Status::Invalid("DuckDB has no function `", TextAt(call, "function_name"),
                                           "`, or it needs an extension");
     }
-    return answer.find("cannot contain aggregates") != std::string::npos;
+    return answer.contains("cannot contain aggregates");
   });
   ARROW_RETURN_NOT_OK(functions);
   query.tables = std::move(flow.tables);

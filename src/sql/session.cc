@@ -29,7 +29,7 @@ std::string Quote(std::string_view text, char mark) {
 }
 
 arrow::Status CheckNoNul(const std::string& sql) {
-  if (sql.find('\0') == std::string::npos) return arrow::Status::OK();
+  if (!sql.contains('\0')) return arrow::Status::OK();
   return arrow::Status::Invalid("a query or a name holds a NUL; SQL files must be UTF-8");
 }
 
@@ -63,7 +63,7 @@ arrow::Status OpenDatabase(const SessionOptions& options, duckdb_database* datab
   }
   const std::string message = error;
   duckdb_free(error);
-  const bool held = message.find("Could not set lock") != std::string::npos;
+  const bool held = message.contains("Could not set lock");
   return MakeError(held ? ErrorKind::kTemporary : ErrorKind::kOther, message);
 }
 

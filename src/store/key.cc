@@ -8,7 +8,7 @@ namespace sakia {
 
 arrow::Status CheckKeyParts(std::string_view key) {
   if (key.empty()) return arrow::Status::Invalid("the key is empty");
-  if (key.find('\0') != std::string_view::npos) return arrow::Status::Invalid("a key holds a NUL");
+  if (key.contains('\0')) return arrow::Status::Invalid("a key holds a NUL");
   for (const auto range : std::views::split(key, '/')) {
     const std::string_view part(range.begin(), range.end());
     if (part.empty() || part == "." || part == "..") {

@@ -66,7 +66,7 @@ std::optional<arrow::Result<Location>> ParseAzureUrl(std::string_view scheme, st
 }  // namespace
 
 arrow::Result<Location> Location::Parse(std::string_view text) {
-  if (text.empty() || text.find('\0') != std::string_view::npos) {
+  if (text.empty() || text.contains('\0')) {
     return Error(ErrorKind::kConfig, "the location is empty or holds a NUL");
   }
   const std::string scheme = SchemeOf(text);
@@ -96,7 +96,7 @@ std::string BucketUrl(Vendor vendor, std::string_view bucket) {
 bool IsName(std::string_view text, std::string_view punctuation) {
   const auto is_alphanumeric = [](unsigned char c) { return std::isalnum(c) != 0; };
   return !text.empty() && is_alphanumeric(text.front()) && std::ranges::all_of(text, [&](char c) {
-    return is_alphanumeric(c) || punctuation.find(c) != std::string_view::npos;
+    return is_alphanumeric(c) || punctuation.contains(c);
   });
 }
 

@@ -19,7 +19,7 @@ void AppendEscaped(std::string_view text, std::string& out) {
   constexpr std::string_view kSpecial = "\"#%'*/:=?\\\x7F{[]^";
   for (const char letter : text) {
     const auto byte = static_cast<unsigned char>(letter);
-    if (byte >= ' ' && kSpecial.find(letter) == std::string_view::npos) {
+    if (byte >= ' ' && !kSpecial.contains(letter)) {
       out += letter;
     } else {
       out += {'%', "0123456789ABCDEF"[byte >> 4], "0123456789ABCDEF"[byte & 15]};

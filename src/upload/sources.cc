@@ -32,7 +32,7 @@ arrow::Result<Sources> Sources::Find(const std::vector<std::string>& paths,
     if (path == "-") {
       sources.all.push_back({path, stdin_name});
     } else if (stat(path.c_str(), &info) != 0) {
-      if (path.find("://") != std::string::npos) {
+      if (path.contains("://")) {
         return Error(ErrorKind::kConfig, "a SOURCE is a local file, a folder or -, not a URL");
       }
       return MakeError(ErrorKind::kConfig, FileError("read", path).message());

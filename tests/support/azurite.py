@@ -12,7 +12,7 @@ from pathlib import Path
 from tests.support.minio import LOOPBACK
 from tests.support.server_process import running_server
 
-VERSION = "3.35.0"
+VERSION = "3.38.0"
 HOME = Path(__file__).resolve().parents[2] / ".cache" / f"azurite-{VERSION}"
 ACCOUNT = "sakiatest"
 

@@ -104,7 +104,7 @@ class FakeHttpServer {
     requests_.push_back(request);
     const std::string reply = handler_(request);
     return send(socket, reply.data(), reply.size(), MSG_NOSIGNAL) > 0 &&
-           reply.find("Connection: close") == std::string::npos;
+           !reply.contains("Connection: close");
   }
 
   const Handler handler_;

@@ -30,7 +30,7 @@ testing::AssertionResult Succeeded(const Outcome& outcome) {
 MATCHER_P2(FailsWith, kind, text, "") {  // NOLINT: gmock's macro defines the names.
   const arrow::Status status = StatusOf(arg);
   *result_listener << "kind " << static_cast<int>(KindOf(status)) << ", " << status.ToString();
-  return !status.ok() && KindOf(status) == kind && status.message().find(text) != std::string::npos;
+  return !status.ok() && KindOf(status) == kind && status.message().contains(text);
 }
 
 }  // namespace sakia::test

@@ -171,7 +171,7 @@ Value Lookup(Value dict, Value key, Memory& memory) {
 
 bool Contains(Value container, Value item, Memory& memory) {
   if (container.is(Kind::kStr)) {
-    return container.text().find(ExpectStr(item)) != std::string_view::npos;
+    return container.text().contains(ExpectStr(item));
   }
   if (container.is(Kind::kDict)) return Lookup(container, item, memory).given();
   if (container.is(Kind::kSet) && item.is_collection() && !item.is(Kind::kSet)) Hash(item);

@@ -11,9 +11,7 @@
 namespace sakia::expression {
 namespace {
 
-bool IsAnyOf(char letter, std::string_view letters) {
-  return letters.find(letter) != std::string_view::npos;
-}
+bool IsAnyOf(char letter, std::string_view letters) { return letters.contains(letter); }
 
 /// The first letter, if it is one of `letters`; else 0.
 char TakeAnyOf(std::string_view& text, std::string_view letters) {

@@ -46,7 +46,7 @@ int DigitOf(char letter) {
 
 /// An underscore that is not between two digits stays, and so spoils the number.
 std::string_view WithoutUnderscores(std::string_view text, int64_t base, Memory& memory) {
-  if (text.find('_') == std::string_view::npos) return text;
+  if (!text.contains('_')) return text;
   Text plain(memory);
   for (size_t i = 0; i < text.size(); ++i) {
     const bool joins = text[i] == '_' && i > 0 && i + 1 < text.size() &&

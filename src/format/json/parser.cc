@@ -37,8 +37,7 @@ constexpr std::string_view kWrongEscape = "a string has a wrong escape";
 
 /// Whether the member's name has half a surrogate pair, for which it keeps its escapes.
 bool StaysEscaped(const JsonValue& member) {
-  return member.key_data == member.raw_key_data + 1 &&
-         member.key().name.find('\\') != std::string_view::npos;
+  return member.key_data == member.raw_key_data + 1 && member.key().name.contains('\\');
 }
 
 /// Spells `value` again with no white space and each key once. False if two keys are only taken

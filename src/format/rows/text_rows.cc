@@ -49,7 +49,7 @@ class JsonRowEncoder final : public TextRowEncoder {
   bool Encode(const JsonValue& record, ByteBuffer& out, RowNotes& notes) const override {
     if (!CheckFinite(record, notes)) return false;
     // Some readers would take a carriage return between two tokens for the end of the line.
-    const bool respell = record.raw().find('\r') != std::string_view::npos;
+    const bool respell = record.raw().contains('\r');
     out.Append('{');
     const char* run = nullptr;
     const char* run_end = nullptr;
@@ -106,7 +106,7 @@ void AppendQuotedField(std::string_view text, ByteBuffer& out) {
 
 /// `may_hold_escapes` is false for text known to have no quote and no line break.
 void AppendField(std::string_view text, bool may_hold_escapes, ByteBuffer& out) {
-  const auto holds = [text](char letter) { return text.find(letter) != std::string_view::npos; };
+  const auto holds = [text](char letter) { return text.contains(letter); };
   if (may_hold_escapes && holds('"')) {
     AppendQuotedField(text, out);
     return;

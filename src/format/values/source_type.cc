@@ -118,9 +118,7 @@ arrow::Status Source::ReadExtension(std::string_view name, std::string_view meta
   if (name != "arrow.opaque" || kind_ == Kind::kNull) return arrow::Status::OK();
 
   // DuckDB's own types. The metadata is `{"type_name":"hugeint","vendor_name":"DuckDB"}`.
-  const auto names = [&](std::string_view quoted) {
-    return metadata.find(quoted) != std::string_view::npos;
-  };
+  const auto names = [&](std::string_view quoted) { return metadata.contains(quoted); };
   is_unsigned_ = names(R"("uhugeint")");
   if (sixteen_bytes && (is_unsigned_ || names(R"("hugeint")"))) {
     kind_ = Kind::kDecimal;

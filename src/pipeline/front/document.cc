@@ -81,7 +81,7 @@ void ReadPramenStore(const Field& field, CheckpointPlan& checkpoint) {
     checkpoint.pramen_dsn = scheme + url.substr(scheme.size());
   } else if (scheme == "file") {
     checkpoint.pramen_folder = url.substr(std::string_view("file://").size());
-  } else if (scheme.empty() && url.find("password=") == std::string::npos) {
+  } else if (scheme.empty() && !url.contains("password=")) {
     checkpoint.pramen_folder = url;
   } else {
     field.Breaks("must be a folder, or a file:// or postgres:// URL");

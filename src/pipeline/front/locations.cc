@@ -73,8 +73,7 @@ std::string ReadStoreUrl(const Field& place, const Field& residency) {
   if (scheme != "s3" && scheme != "gs" && !is_azure &&
       std::ranges::count(kAzureSchemes, scheme) == 0) {
     field.Breaks("must be a path, or a file://, s3://, gs://, az:// or other Azure URL");
-  } else if (host.find(':') != std::string::npos || rest.find("?sig=") != std::string::npos ||
-             rest.find("&sig=") != std::string::npos) {
+  } else if (host.contains(':') || rest.contains("?sig=") || rest.contains("&sig=")) {
     field.Breaks("must hold no password, port or signature; those come from the environment");
   } else if (!Allows(ReadAllowed(residency["allowedSchemes"], true), scheme)) {
     field.Breaks(std::format("`{}` is not one of spec.runtime.residency.allowedSchemes", scheme));

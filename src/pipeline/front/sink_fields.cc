@@ -77,7 +77,7 @@ postgres::TableName ReadTableName(const Field& field, bool schema_optional) {
   const bool bare = dot == std::string::npos;
   postgres::TableName table{.schema = bare ? "" : text.substr(0, dot),
                             .name = bare ? text : text.substr(dot + 1)};
-  if (IsBlank(table.name) || table.name.find('.') != std::string::npos ||
+  if (IsBlank(table.name) || table.name.contains('.') ||
       (IsBlank(table.schema) && !(bare && schema_optional))) {
     field.Breaks(schema_optional ? "must be `table` or `schema.table`" : "must be `schema.table`");
   }

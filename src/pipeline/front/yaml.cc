@@ -82,7 +82,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    if (value.find('\0') != std::string::npos) throw YAML::ParserException(mark, "a NUL in text");
+    if (value.contains('\0')) throw YAML::ParserException(mark, "a NUL in text");
     Open(mark, tag, anchor, {.kind = Kind::kScalar, .text = value});
     Close();
   }

@@ -58,8 +58,7 @@ arrow::Status ObjectSet::Fill() {
       wildcard != std::string::npos) {
     const size_t start = url.rfind('/', wildcard) + 1;
     const std::string pattern = url.substr(start);
-    const bool deep =
-        pattern.find('/') != std::string::npos || pattern.find("**") != std::string::npos;
+    const bool deep = pattern.contains('/') || pattern.contains("**");
     return AddMatches(url.substr(0, start), pattern, {pattern.substr(0, wildcard - start), deep});
   }
   if (is_local) return Error(ErrorKind::kNotFound, "the source ", url, " does not exist");

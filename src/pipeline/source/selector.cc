@@ -19,7 +19,7 @@ bool RemoveSuffix(std::string_view& key, std::string_view suffix) {
 
 bool IsOurs(std::string_view folder) { return folder == "_rejects" || folder == "_sakia"; }
 bool IsHidden(std::string_view name) { return name.starts_with('_') || name.starts_with('.'); }
-bool IsPartition(std::string_view folder) { return folder.find('=') != std::string_view::npos; }
+bool IsPartition(std::string_view folder) { return folder.contains('='); }
 
 }  // namespace
 
@@ -46,7 +46,7 @@ Selector::Selector(const SourcePlan& source, std::string_view pattern)
   for (std::string excluded : source.exclude) {
     if (excluded.ends_with('/')) excluded.pop_back();
     // As in .gitignore: a bare name counts at any depth, and a folder takes its contents along.
-    if (excluded.find('/') == std::string::npos) excluded.insert(0, "**/");
+    if (!excluded.contains('/')) excluded.insert(0, "**/");
     excluded_.emplace_back(excluded + "/");
   }
 }

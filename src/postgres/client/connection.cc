@@ -127,7 +127,7 @@ arrow::Status Connection::MakeReady(const std::string& sql, const Parameters& pa
   if (stop_.stop_requested()) return Cancelled();
   diagnosis_ = {};
   // libpq would take a NUL for the end of the text.
-  const auto has_nul = [](const std::string& text) { return text.find('\0') != std::string::npos; };
+  const auto has_nul = [](const std::string& text) { return text.contains('\0'); };
   if (has_nul(sql) || std::ranges::any_of(parameters, has_nul)) {
     return arrow::Status::Invalid("PostgreSQL cannot hold a name with a NUL character");
   }

@@ -85,8 +85,7 @@ bool SoundsPassing(std::string_view message) {
                                                            "no more connections allowed",
                                                            "session is read-only",
                                                            "in hot standby mode"});
-  return std::ranges::any_of(
-      kSigns, [&](std::string_view sign) { return message.find(sign) != std::string_view::npos; });
+  return std::ranges::any_of(kSigns, [&](std::string_view sign) { return message.contains(sign); });
 }
 
 }  // namespace

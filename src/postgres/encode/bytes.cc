@@ -13,7 +13,7 @@ constexpr size_t kUuidBytes = 16;
 constexpr Misfit kNotAUuid = "it is not a UUID";
 
 Misfit CheckText(std::string_view text, int32_t modifier) {
-  if (text.find('\0') != std::string_view::npos) return "PostgreSQL cannot hold a NUL character";
+  if (text.contains('\0')) return "PostgreSQL cannot hold a NUL character";
   // The server would cut trailing spaces without a word.
   const int64_t limit = modifier - kModifierOffset;
   const bool too_long = limit >= 0 && std::ssize(text) > limit && CountCharacters(text) > limit;

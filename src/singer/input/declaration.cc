@@ -71,9 +71,8 @@ arrow::Result<OutputStream> OutputStream::Make(const Declaration& source, Mapped
   if (flatten.max_depth > 0) {
     // A map runs before flattening, but whoever removes a flat name wants it gone.
     std::vector<std::string> hidden = map ? map->Removed() : std::vector<std::string>();
-    std::erase_if(hidden, [&](const std::string& name) {
-      return name.find(flatten.separator) == std::string::npos;
-    });
+    std::erase_if(hidden,
+                  [&](const std::string& name) { return !name.contains(flatten.separator); });
     ARROW_ASSIGN_OR_RAISE(output.flattener, Flattener::Make(*output.shape.schema, flatten, hidden));
   }
   ARROW_RETURN_NOT_OK(InStreamMap(output.mapped.entry, CheckMappedKeys(source, output)));

@@ -55,7 +55,7 @@ arrow::Result<StreamMaps::Entry> StreamMaps::ReadEntry(const JsonValue& value,
   entry.source = source.value_or(key);
   ARROW_ASSIGN_OR_RAISE(entry.alias, ReadName(value, "__alias__"));
   const std::string alias = entry.alias.value_or("");
-  if (alias.find("__stream_name__") != std::string::npos || alias.find_first_of("'\"") == 0) {
+  if (alias.contains("__stream_name__") || alias.find_first_of("'\"") == 0) {
     auto compiled = Expression::Compile(alias, config);
     ARROW_RETURN_NOT_OK(InContext("the expression for '__alias__'", compiled.status()));
     entry.alias_expression = *std::move(compiled);

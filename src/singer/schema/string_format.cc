@@ -63,8 +63,7 @@ bool IsEmail(std::string_view text) {
 template <int Family>
 bool IsAddress(std::string_view text) {
   in6_addr address{};
-  return text.find('\0') == std::string_view::npos &&
-         inet_pton(Family, std::string(text).c_str(), &address) == 1;
+  return !text.contains('\0') && inet_pton(Family, std::string(text).c_str(), &address) == 1;
 }
 
 bool IsRegex(std::string_view text) { return Pattern::Compile(text).ok(); }

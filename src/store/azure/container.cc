@@ -118,7 +118,7 @@ arrow::Status StatusOf(const Azure::Core::RequestFailedException& error,
 /// The SDK passes on curl's words, but not its code.
 arrow::Status ConnectionError(const std::string& message) {
   for (const CURLcode code : {CURLE_PEER_FAILED_VERIFICATION, CURLE_SSL_CACERT_BADFILE}) {
-    if (message.find(curl_easy_strerror(code)) == std::string::npos) continue;
+    if (!message.contains(curl_easy_strerror(code))) continue;
     return arrow::Status::IOError(
         "cannot verify the certificate of Azure; name its authority's file in SSL_CERT_FILE (",
         QuoteServer(message), ")");

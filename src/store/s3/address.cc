@@ -30,7 +30,7 @@ std::string WithoutLastSlash(const Url& url) {
 
 arrow::Result<Url> ParseEndpoint(const std::string& endpoint, std::string_view name) {
   // A password may hold a slash, and then reads as a path. So any '@' is refused.
-  if (endpoint.find('@') != std::string::npos) {
+  if (endpoint.contains('@')) {
     return Error(ErrorKind::kConfig, name,
                  " holds a user name or password; give them as the access keys");
   }

@@ -69,8 +69,7 @@ arrow::Result<Reply> Client::Exchange(const Request& request, const Place& place
       .stop = request.stop};
   if (!request.query.empty()) http.url += "?" + EncodeFields(request.query);
   if (settings_.requester_pays) http.headers["x-amz-request-payer"] = "requester";
-  if (http.headers.contains(kIfGenerationMatch) &&
-      place.url.find(".googleapis.com") != std::string::npos) {
+  if (http.headers.contains(kIfGenerationMatch) && place.url.contains(".googleapis.com")) {
     SignForGoogle(http, keys, place.region);
   } else if (!settings_.anonymous) {
     ARROW_RETURN_NOT_OK(Sign(http, keys, place.region));

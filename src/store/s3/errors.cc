@@ -33,7 +33,7 @@ std::string CauseOf(const Reply& reply, Fields& error, const Keys& keys) {
 bool IsTemporary(int status, std::string_view code) {
   // The code alone decides under status 200, and under the 400 with which STS and KMS throttle.
   const bool busy =
-      code.find("Throttl") != std::string_view::npos || code.starts_with("SlowDown") ||
+      code.contains("Throttl") || code.starts_with("SlowDown") ||
       IsOneOf(code, {"InternalError", "InternalFailure", "ServiceUnavailable", "RequestTimeout",
                      "RequestLimitExceeded", "PriorRequestNotComplete"});
   const bool raced = IsOneOf(code, {"OperationAborted", "ConditionalRequestConflict"});

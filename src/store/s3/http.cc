@@ -146,8 +146,7 @@ std::string Escape(std::string_view text, std::string_view keep) {
   std::string escaped;
   for (const char c : text) {
     const auto byte = static_cast<uint8_t>(c);
-    if ((byte < 128 && std::isalnum(byte) != 0) || kMarks.find(c) != std::string_view::npos ||
-        keep.find(c) != std::string_view::npos) {
+    if ((byte < 128 && std::isalnum(byte) != 0) || kMarks.contains(c) || keep.contains(c)) {
       escaped += c;
     } else {
       escaped += '%' + arrow::HexEncode(&byte, 1);
