@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <map>
 #include <numeric>
+#include <print>
 #include <source_location>
 #include <string>
 #include <string_view>
@@ -35,7 +36,7 @@ namespace {
 
 void Require(bool holds, std::source_location place = std::source_location::current()) {
   if (holds) return;
-  std::fprintf(stderr, "the requirement on line %u does not hold\n", place.line());
+  std::println(stderr, "the requirement on line {} does not hold", place.line());
   std::abort();
 }
 
@@ -170,7 +171,7 @@ void FuzzObject(std::string_view text) {
       Reader::Make(inputs, {.format = kFormat, .pandas_json = text.size() % 2 == 0});
   if (!reader->Survey({0}, Reader::Extent::kAll).ok()) return;
   std::vector<int> columns(reader->schema()->num_fields());
-  std::iota(columns.begin(), columns.end(), 0);
+  std::ranges::iota(columns, 0);
   const std::unique_ptr<Scan> scan = reader->Open({0}, columns);
   for (auto piece = scan->Next(); piece.ok() && piece->batch; piece = scan->Next()) {
     Require(piece->batch->ValidateFull().ok());

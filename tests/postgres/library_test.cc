@@ -114,7 +114,7 @@ TEST_F(Postgres, LedgerTakesMoreObjectsThanOneStatementHolds) {
   EXPECT_EQ(survey.standings, expected);
 
   std::vector<size_t> rest(kObjects - kLoaded);
-  std::iota(rest.begin(), rest.end(), kLoaded);
+  std::ranges::iota(rest, kLoaded);
   ASSERT_OK_AND_ASSIGN(const std::vector<size_t> claimed, ledger.Claim(objects));
   EXPECT_EQ(claimed, rest);
 }

@@ -123,7 +123,7 @@ arrow::Status ParquetFile::StartReading() {
   }
   const std::shared_ptr<parquet::FileMetaData> metadata = reader_->parquet_reader()->metadata();
   std::vector<int> row_groups(metadata->num_row_groups());
-  std::iota(row_groups.begin(), row_groups.end(), 0);
+  std::ranges::iota(row_groups, 0);
   std::vector<std::vector<arrow::io::ReadRange>> ranges(row_groups.size());
   int64_t plain_bytes = 0;
   int64_t longest_value = 1;

@@ -21,7 +21,7 @@ arrow::Result<BoundChain> BoundChain::Make(const Chain& chain, sql::Table table,
 arrow::Result<sql::Batches> BoundChain::Open() const {
   if (session_) return session_->Stream(query_);
   std::vector<int> all(table_.schema->num_fields());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   return table_.scan(all);
 }
 

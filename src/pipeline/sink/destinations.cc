@@ -12,7 +12,7 @@ namespace sakia::pipeline {
 arrow::Result<std::vector<size_t>> Ledger::Claim(std::span<const ObjectId> objects) {
   ARROW_RETURN_NOT_OK(Record(objects, EntryState::kLoaded));
   std::vector<size_t> all(objects.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   return all;
 }
 

@@ -140,7 +140,7 @@ bool ObjectSet::WouldTake(const std::string& url) const {
 
 Indexes ObjectSet::All() const {
   Indexes all(size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   return all;
 }
 

@@ -36,7 +36,7 @@ class UrlOrder {
  public:
   explicit UrlOrder(std::span<const ObjectId> objects)
       : url_of_{objects}, indexes_(objects.size()) {
-    std::iota(indexes_.begin(), indexes_.end(), 0);
+    std::ranges::iota(indexes_, 0);
     if (!std::ranges::is_sorted(indexes_, {}, url_of_)) std::ranges::sort(indexes_, {}, url_of_);
   }
 

@@ -15,7 +15,7 @@ namespace {
 size_t EditDistance(std::string_view left, std::string_view right) {
   const std::string to = arrow::internal::AsciiToLower(right);
   std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : arrow::internal::AsciiToLower(left)) {
     size_t diagonal = row[0]++;
     for (size_t i = 1; i < row.size(); ++i) {
