@@ -108,16 +108,16 @@ def _far_row(job: Job) -> Row:
     return Row(f"{job.name}-30ms", TargetS3(job, delay_s=FAR_S), near, DISTANCE_GOAL)
 
 
-def _scaling_rows(job: Job) -> list[Row]:
-    """Ourselves with ten times the input, and on one core."""
+def _tenfold_row(job: Job) -> Row:
     piped = replace(job, from_pipe=True)
     once, tenfold = TargetS3(piped, "once"), TargetS3(piped, repeats=10)
-    # With no server, which would have the other core to itself.
+    return Row(f"{job.name}-tenfold", tenfold, once, TENFOLD_GOAL, max_memory_ratio=1.2)
+
+
+def _cores_row(job: Job) -> Row:
+    """With no server, which would have the other core to itself."""
     one_core = TargetS3(job, "one core", store="folder", on_one_core=True)
-    return [
-        Row(f"{job.name}-tenfold", tenfold, once, TENFOLD_GOAL, max_memory_ratio=1.2),
-        Row(f"{job.name}-cores", TargetS3(job, store="folder"), one_core, 1.7),
-    ]
+    return Row(f"{job.name}-cores", TargetS3(job, store="folder"), one_core, 1.7)
 
 
 def target_rows() -> list[Row]:
@@ -135,5 +135,9 @@ def target_rows() -> list[Row]:
         *_library_rows(),
         *_corpus_rows(),
         *(_far_row(job) for workload in (WIDE, NESTED, MANY) for job in _usual_jobs(workload)),
-        *(row for job in _usual_jobs(WIDE) for row in _scaling_rows(job)),
+        *map(
+            _tenfold_row,
+            [*_usual_jobs(WIDE), Job(NESTED, "parquet", "zstd"), Job(MANY, "jsonl", "gzip")],
+        ),
+        *map(_cores_row, _usual_jobs(WIDE)),
     ]

@@ -1,15 +1,19 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace sakia {
 
+/// For our own buffers, in place of Arrow's 64. glibc cannot fit a block of a wider alignment into
+/// the hole that another of its size left, so a long run would take up to twice the memory.
+inline constexpr int64_t kHeapAlignment = alignof(std::max_align_t);
+
 /// Where Arrow's buffers come from.
 enum class BufferHeap : uint8_t {
   kSystem,
-  /// For a steady stream of large buffers that are each used once. glibc cannot reuse the hole that
-  /// an aligned block leaves for another of its size, so its heap would grow to three times the
-  /// need.
+  /// For a steady stream of large buffers that Arrow makes itself, with its wide alignment.
+  /// glibc's heap would grow to three times the need.
   kJemalloc,
 };
 

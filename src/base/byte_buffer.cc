@@ -6,12 +6,14 @@
 #include <arrow/buffer.h>
 #include <arrow/result.h>
 
+#include "base/allocator.h"
+
 namespace sakia {
 
 void ByteBuffer::Grow(size_t bytes) {
   const size_t used = size();
   const size_t capacity = std::max({used + bytes, 2 * used, size_t{256}});
-  auto grown = arrow::AllocateResizableBuffer(static_cast<int64_t>(capacity));
+  auto grown = arrow::AllocateResizableBuffer(static_cast<int64_t>(capacity), kHeapAlignment);
   if (!grown.ok()) throw std::bad_alloc();
   char* start = (*grown)->mutable_data_as<char>();
   std::copy(begin_, end_, start);

@@ -5,6 +5,8 @@
 
 #include <arrow/result.h>
 
+#include "base/allocator.h"
+
 namespace sakia {
 namespace {
 
@@ -32,7 +34,8 @@ arrow::Status Body::Append(Bytes bytes, const std::shared_ptr<arrow::Buffer>& ow
     if (room_.empty()) {
       const int64_t wanted = std::max<int64_t>(copied_bytes_, std::ssize(bytes));
       ARROW_ASSIGN_OR_RAISE(
-          auto block, arrow::AllocateBuffer(std::clamp(wanted, kMinBlockBytes, kMaxBlockBytes)));
+          auto block, arrow::AllocateBuffer(std::clamp(wanted, kMinBlockBytes, kMaxBlockBytes),
+                                            kHeapAlignment));
       room_ = {block->mutable_data(), static_cast<size_t>(block->size())};
       owners_.push_back(std::move(block));
     }

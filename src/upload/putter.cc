@@ -4,6 +4,7 @@
 #include <arrow/buffer.h>
 #include <arrow/io/memory.h>
 
+#include "base/allocator.h"
 #include "sakia/error.h"
 #include "sakia/put.h"
 #include "store/environment.h"
@@ -17,22 +18,17 @@ namespace {
 /// Small enough for the heap to reuse, so that a long stream touches no fresh pages.
 constexpr int64_t kChunkBytes = 1 << 20;
 
-/// From the plain heap: glibc cannot fit an aligned block, such as Arrow's, into the hole that
-/// another of the same size left, and a long upload would take twice the memory.
-class Chunk final : public arrow::MutableBuffer {
- public:
-  explicit Chunk(int64_t capacity) : MutableBuffer(new uint8_t[capacity], capacity) {}
-  ~Chunk() override { delete[] data_; }
-
-  /// Leaves fewer bytes than the capacity only at the end of the stream.
-  arrow::Status Fill(arrow::io::InputStream& stream) {
-    size_ = 0;
-    for (int64_t count = 1; count > 0 && size_ < capacity_; size_ += count) {
-      ARROW_ASSIGN_OR_RAISE(count, stream.Read(capacity_ - size_, mutable_data() + size_));
-    }
-    return arrow::Status::OK();
+/// Gives fewer than `wanted` bytes only at the end of the stream.
+arrow::Result<std::shared_ptr<arrow::Buffer>> ReadChunk(arrow::io::InputStream& stream,
+                                                        int64_t wanted) {
+  ARROW_ASSIGN_OR_RAISE(const std::shared_ptr<arrow::Buffer> chunk,
+                        arrow::AllocateBuffer(wanted, kHeapAlignment));
+  int64_t size = 0;
+  for (int64_t count = 1; count > 0 && size < wanted; size += count) {
+    ARROW_ASSIGN_OR_RAISE(count, stream.Read(wanted - size, chunk->mutable_data() + size));
   }
-};
+  return arrow::SliceBuffer(chunk, 0, size);
+}
 
 }  // namespace
 
@@ -118,8 +114,7 @@ arrow::Result<int64_t> Putter::Write(const Placement& placement, arrow::io::Inpu
   int64_t wanted =
       std::clamp<int64_t>(expected_bytes.value_or(kChunkBytes), 0, kChunkBytes - 1) + 1;
   while (true) {
-    const auto chunk = std::make_shared<Chunk>(wanted);
-    ARROW_RETURN_NOT_OK(chunk->Fill(stream));
+    ARROW_ASSIGN_OR_RAISE(const auto chunk, ReadChunk(stream, wanted));
     ARROW_RETURN_NOT_OK(writer->Write(chunk));
     if (chunk->size() < wanted) break;
     wanted = kChunkBytes;
