@@ -224,14 +224,17 @@ def test_wheel_uninstalls_whole(tmp_path):
     assert [*folder.glob("bin/sakia"), *folder.glob("libexec/sakia/*")] == []
 
 
-@pytest.mark.skipif(not shutil.which("c++", path=os.defpath), reason="no system compiler")
+SYSTEM_PATH = f"/usr/local/bin:{os.defpath}"
+
+
+@pytest.mark.skipif(not shutil.which("c++", path=SYSTEM_PATH), reason="no system compiler")
 def test_target_of_one_s_own_builds_against_the_tarball(tarball, tmp_path):
     """With the system's compiler, which sees no header or library of our environment."""
     build, home = tmp_path / "build", tmp_path / "home"
     configure = ["-S", ROOT / "examples" / "targets", "-B", build]
     configure += [f"-DCMAKE_PREFIX_PATH={tarball}"]
     for arguments in (configure, ["--build", build, "--target", "target-arrow"]):
-        subprocess.run([ENV / "bin" / "cmake", *arguments], env={"PATH": os.defpath}, check=True)
+        subprocess.run([ENV / "bin" / "cmake", *arguments], env={"PATH": SYSTEM_PATH}, check=True)
     home.mkdir()
     machine = BareMachine(tarball, home)
     machine.files |= {tarball: tarball, build: build}

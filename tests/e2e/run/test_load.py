@@ -85,6 +85,25 @@ def test_ten_million_messages(target):
     assert_in_step("target, records", lambda count: store_records(target, count), 10**7, 200)
 
 
+def test_memory_does_not_creep_with_many_uneven_streams(target):
+    declared = encode([schema({"name": STRING}, stream=f"s{n}") for n in range(200)]).decode()
+    stream = "'s' || floor(200 * (hash(id) / 2 ** 64) ** 2)::INT % 200"
+    message = f"to_json({{'type': 'RECORD', 'stream': {stream}, 'record': {ROW}}})"
+    file = target.workspace / "messages"
+    peaks = []
+    for count in 10**6, 10**7:
+        write_lines(file, f"if(id = 0, '{declared}', '') || {message}::TEXT", count)
+        shutil.rmtree(target.store.path, ignore_errors=True)
+        run = capped_target(target, file, "jsonl", CPU_SECONDS, compression="gzip")
+        run.assert_succeeded()
+        assert duckdb.sql(tally(f"'{target.store.path}/**/*.jsonl.gz'")).fetchall() == each_once(
+            count
+        )
+        peaks.append(run.peak_mib)
+    print(f"\n200 streams: {peaks[0]:.0f} and {peaks[1]:.0f} MiB")
+    assert peaks[1] < 1.2 * peaks[0]
+
+
 def test_ten_thousand_live_partitions(target, folder):
     # With the folders' own value as `shop`, the check also shows that each row is in its place.
     run = store_records(target, 10**6, partition_by_field=["shop"])
